@@ -1,0 +1,14 @@
+export { Alert, type AlertProps } from './components/Alert/Alert';
+export { Badge, type BadgeProps } from './components/Badge/Badge';
+export { Button, type ButtonProps } from './components/Button/Button';
+export { Card, type CardHeaderProps, type CardProps } from './components/Card/Card';
+export { Dialog, type DialogProps } from './components/Dialog/Dialog';
+export { IconButton, type IconButtonProps } from './components/IconButton/IconButton';
+export { Select, type SelectOption, type SelectProps } from './components/Select/Select';
+export { Stack, type StackProps } from './components/Stack/Stack';
+export { Switch, type SwitchProps } from './components/Switch/Switch';
+export { Table, type Column, type TableProps } from './components/Table/Table';
+export { Tabs, type TabItem, type TabsProps } from './components/Tabs/Tabs';
+export { Tag } from './components/Tag/Tag';
+export { TextField, type TextFieldProps } from './components/TextField/TextField';
+export type { Tone } from './tone';
