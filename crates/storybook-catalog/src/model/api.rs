@@ -53,6 +53,18 @@ pub struct Api {
     pub exhaustive: bool,
 }
 
+impl Api {
+    /// Whether it names nothing that the component takes or gives.
+    pub fn is_empty(&self) -> bool {
+        let members =
+            [&self.events, &self.slots, &self.methods, &self.css_parts, &self.css_properties];
+        self.props.is_empty()
+            && self.inherited.is_empty()
+            && self.markdown.is_empty()
+            && members.iter().all(|list| list.is_empty())
+    }
+}
+
 /// One prop, attribute or input.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Api;
+use super::{Api, Curation};
 
 /// A component with its API, stories and pages.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -35,6 +35,8 @@ pub struct Component {
     pub docs: Vec<Doc>,
     /// Why its documentation could not be extracted.
     pub error: String,
+    /// What the team wrote about it outside its source.
+    pub curation: Curation,
 }
 
 /// A JSDoc tag such as `@since 2.0`.

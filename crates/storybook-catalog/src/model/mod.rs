@@ -2,6 +2,7 @@
 
 mod api;
 mod component;
+mod curation;
 mod index;
 
 use std::{fmt, sync::Arc};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use api::{Alternative, Api, Inherited, Member, NamedType, Prop};
 pub use component::{Component, Doc, DocTag, Story};
+pub use curation::*;
 pub use index::{EntryKind, IndexEntry};
 
 /// Everything known about one Storybook, before it is indexed.
@@ -62,6 +64,6 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

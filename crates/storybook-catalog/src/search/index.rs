@@ -1,0 +1,299 @@
+//! Builds the inverted index: for each term, how strongly it stands for each entry.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{vocabulary, words};
+use crate::{
+    Catalog, Component, Doc,
+    catalog::Key,
+    text::{fold, title_leaf},
+};
+
+pub(super) type Term = u32;
+
+/// How much a word counts, by where it stands.
+mod weight {
+    pub(super) const NAME: f32 = 5.0;
+    pub(super) const SYNONYM: f32 = 2.6;
+    pub(super) const PURPOSE: f32 = 2.2;
+    pub(super) const SUMMARY: f32 = 2.0;
+    pub(super) const KIN: f32 = 1.2;
+    pub(super) const PART: f32 = 1.5;
+    pub(super) const GROUP: f32 = 0.8;
+    pub(super) const DESCRIPTION: f32 = 0.9;
+    pub(super) const MEMBER: f32 = 0.7;
+    pub(super) const DETAIL: f32 = 0.3;
+}
+
+/// A name that an entry answers to, and how surely.
+#[derive(Debug)]
+pub(super) struct Alias {
+    pub(super) terms: Vec<Term>,
+    pub(super) weight: f32,
+}
+
+#[derive(Debug)]
+pub(super) struct Indexed {
+    pub(super) key: Key,
+    pub(super) aliases: Vec<Alias>,
+    /// Below 1 for entries that are seldom what is meant.
+    pub(super) prior: f32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SearchIndex {
+    pub(super) entries: Vec<Indexed>,
+    pub(super) stems: FxHashMap<String, Term>,
+    /// Words as they were written, lower-cased: typos are nearer to these than to stems.
+    pub(super) spellings: FxHashMap<String, Term>,
+    pub(super) postings: Vec<Vec<(u32, f32)>>,
+}
+
+struct Builder<'a> {
+    index: SearchIndex,
+    seen: FxHashMap<&'a str, Option<Term>>,
+    concepts: Vec<vocabulary::Concept>,
+    concepts_by_name: FxHashMap<String, Vec<usize>>,
+    prefix: Option<String>,
+    weights: FxHashMap<Term, f32>,
+    aliases: Vec<Alias>,
+}
+
+impl SearchIndex {
+    pub(crate) fn new(catalog: &Catalog) -> Self {
+        let concepts = vocabulary::concepts().collect_vec();
+        let names = concepts
+            .iter()
+            .enumerate()
+            .flat_map(|(at, concept)| concept.names.iter().map(move |name| (singular(name), at)));
+        let mut builder = Builder {
+            index: Self::default(),
+            seen: FxHashMap::default(),
+            concepts_by_name: names.unique().into_group_map().into_iter().collect(),
+            concepts,
+            prefix: library_prefix(catalog),
+            weights: FxHashMap::default(),
+            aliases: Vec::new(),
+        };
+        for (at, component) in catalog.components.iter().enumerate() {
+            builder.component(component);
+            builder.finish(Key::Component(at), prior(component));
+        }
+        for (at, doc) in catalog.docs.iter().enumerate() {
+            builder.doc(doc);
+            builder.finish(Key::Doc(at), 0.7);
+        }
+        builder.index
+    }
+}
+
+/// A deprecated component, or a demo page without props, is seldom the one to use.
+fn prior(component: &Component) -> f32 {
+    let group = component.title.to_lowercase();
+    let group = group.rsplit_once('/').map_or("", |(group, _)| group);
+    let is_aside = ["example", "pattern", "internal", "demo", "test", "recipe", "template"]
+        .iter()
+        .any(|word| group.contains(word));
+    [(component.deprecated.is_some(), 0.75), (is_aside, 0.75), (component.api.is_empty(), 0.92)]
+        .iter()
+        .map(|&(applies, factor)| if applies { factor } else { 1.0 })
+        .product()
+}
+
+fn singular(name: &str) -> String {
+    let name = fold(name);
+    name.strip_suffix('s').unwrap_or(&name).to_owned()
+}
+
+/// The word that most names start with, as in `DsButton` and `DsCard`.
+fn library_prefix(catalog: &Catalog) -> Option<String> {
+    let firsts =
+        catalog.components.iter().filter_map(|component| words::split(&component.name).next());
+    let (word, count) = firsts
+        .map(str::to_lowercase)
+        .counts()
+        .into_iter()
+        .max_by_key(|(word, count)| (*count, word.clone()))?;
+    (count >= 3 && count * 5 > catalog.components.len() * 2).then_some(word)
+}
+
+impl<'a> Builder<'a> {
+    fn component(&mut self, component: &'a Component) {
+        for name in
+            [&component.name, title_leaf(&component.title)].into_iter().unique_by(|name| fold(name))
+        {
+            self.name(name);
+        }
+        self.field(weight::NAME, [&*component.api.selector]);
+        for keyword in &component.curation.keywords {
+            self.alias(keyword, 0.9, weight::NAME);
+        }
+        let groups = if component.title.is_empty() { &component.id } else { &component.title };
+        self.field(weight::GROUP, [&**groups, &component.curation.category]);
+        let opening = component.description.split(". ").next().unwrap_or_default();
+        let page_opening =
+            component.docs.first().map_or("", |doc| crate::mdx::opening_paragraph(&doc.content));
+        self.field(
+            weight::SUMMARY,
+            [if component.summary.is_empty() {
+                opening
+            } else {
+                component.summary.split(". ").next().unwrap_or_default()
+            }],
+        );
+        self.field(
+            weight::DESCRIPTION,
+            [&*component.description, &component.summary, page_opening],
+        );
+        self.field(weight::PART, component.subcomponents.iter().map(|part| &*part.name));
+
+        let api = &component.api;
+        let parts_props = component.subcomponents.iter().flat_map(|part| &part.api.props);
+        let members = || api.events.iter().chain(&api.slots).chain(&api.css_parts);
+        self.field(
+            weight::MEMBER,
+            api.props
+                .iter()
+                .chain(parts_props)
+                .map(|prop| &*prop.name)
+                .chain(members().map(|member| &*member.name)),
+        );
+        self.field(weight::MEMBER, component.stories.iter().map(|story| &*story.name));
+        let literals = api
+            .props
+            .iter()
+            .map(|prop| &*prop.type_text)
+            .filter(|text| text.starts_with(['"', '\'']));
+        let comments = api
+            .props
+            .iter()
+            .map(|prop| &*prop.description)
+            .chain(members().map(|member| &*member.description));
+        let stories =
+            component.stories.iter().flat_map(|story| [&*story.summary, &story.description]);
+        self.field(weight::DETAIL, literals.chain(comments).chain(stories));
+        self.field(weight::DETAIL, component.docs.iter().flat_map(|doc| prose(&doc.content)));
+    }
+
+    fn doc(&mut self, doc: &'a Doc) {
+        self.alias(
+            title_leaf(if doc.title.is_empty() { &doc.name } else { &doc.title }),
+            1.0,
+            weight::NAME,
+        );
+        self.field(weight::GROUP, [&*doc.title]);
+        self.field(weight::SUMMARY, [&*doc.summary]);
+        self.field(weight::PART, prose(&doc.content).filter(|line| line.starts_with('#')));
+        self.field(weight::MEMBER, prose(&doc.content));
+    }
+
+    fn name(&mut self, name: &'a str) {
+        let mut parts = words::split(name).collect_vec();
+        if parts.len() > 1
+            && self.prefix.as_ref().is_some_and(|prefix| parts[0].eq_ignore_ascii_case(prefix))
+        {
+            self.field(weight::NAME, [parts.remove(0)]);
+        }
+        if parts.len() > 1 {
+            parts.retain(|part| !["component", "v2", "v3"].contains(&&*part.to_lowercase()));
+        }
+        self.add_alias(&parts, 1.0, weight::NAME);
+        // `IconButton` is a kind of button, but less so than `Button` is.
+        for skipped in 0..parts.len() {
+            let concepts =
+                self.concepts_by_name.get(&singular(&parts[skipped..].concat())).cloned();
+            if let Some(concepts) = concepts {
+                concepts.into_iter().for_each(|concept| {
+                    self.concept(concept, if skipped == 0 { 1.0 } else { 0.45 })
+                });
+                break;
+            }
+        }
+    }
+
+    fn concept(&mut self, at: usize, share: f32) {
+        let vocabulary::Concept { names, kin, purpose } = &self.concepts[at];
+        let (names, kin, purpose) = (names.clone(), kin.clone(), *purpose);
+        for name in names {
+            // Half of a two-word synonym says little by itself.
+            let halves = if name.contains(' ') { 0.6 } else { 1.0 };
+            self.alias(name, 0.8 * share, weight::SYNONYM * share * halves);
+        }
+        for name in kin {
+            self.alias(name, 0.3 * share, weight::KIN * share);
+        }
+        for term in self.terms(words::split(purpose)) {
+            self.raise(term, weight::PURPOSE * share);
+        }
+    }
+
+    fn alias(&mut self, name: &'a str, sureness: f32, weight: f32) {
+        self.add_alias(&words::split(name).collect_vec(), sureness, weight);
+    }
+
+    fn add_alias(&mut self, parts: &[&'a str], sureness: f32, weight: f32) {
+        let terms = self.terms(parts.iter().copied());
+        terms.iter().for_each(|&term| self.raise(term, weight));
+        // People also write the name as one word.
+        if parts.len() > 1
+            && let Some(joined) = self.intern(&parts.concat())
+        {
+            self.raise(joined, weight);
+            self.aliases.push(Alias { terms: vec![joined], weight: sureness });
+        }
+        self.aliases.push(Alias { terms, weight: sureness });
+    }
+
+    fn raise(&mut self, term: Term, weight: f32) {
+        let known = self.weights.entry(term).or_default();
+        *known = known.max(weight);
+    }
+
+    /// Adds text whose words count less the more of them there are.
+    fn field(&mut self, weight: f32, texts: impl IntoIterator<Item = &'a str>) {
+        let terms = self.terms(texts.into_iter().flat_map(words::split));
+        let dilution = (terms.len() as f32 / 20.0).max(1.0).powf(0.35);
+        for term in terms {
+            *self.weights.entry(term).or_default() += weight / dilution;
+        }
+    }
+
+    fn terms(&mut self, words: impl Iterator<Item = &'a str>) -> Vec<Term> {
+        let mut terms = Vec::new();
+        for word in words {
+            let term = self.seen.get(word).copied().unwrap_or_else(|| {
+                let term = self.intern(word);
+                self.seen.insert(word, term);
+                term
+            });
+            terms.extend(term);
+        }
+        terms.sort_unstable();
+        terms.dedup();
+        terms
+    }
+
+    fn intern(&mut self, word: &str) -> Option<Term> {
+        let next = self.index.stems.len() as Term;
+        let term = *self.index.stems.entry(words::stem(word)?).or_insert(next);
+        self.index.postings.resize_with(self.index.stems.len(), Vec::new);
+        self.index.spellings.insert(word.to_lowercase(), term);
+        Some(term)
+    }
+
+    fn finish(&mut self, key: Key, prior: f32) {
+        let entry = self.index.entries.len() as u32;
+        for (term, weight) in self.weights.drain() {
+            self.index.postings[term as usize].push((entry, weight));
+        }
+        self.index.entries.push(Indexed { key, aliases: std::mem::take(&mut self.aliases), prior });
+    }
+}
+
+/// The lines of a page that are not imports or markup.
+fn prose(mdx: &str) -> impl Iterator<Item = &str> {
+    mdx.lines().map(str::trim).filter(|line| {
+        !line.starts_with("import ") && !line.ends_with("/>") && !line.contains("=\"")
+    })
+}

@@ -1,0 +1,143 @@
+//! Text as search terms.
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Words that say nothing about which component is meant.
+const STOP_WORDS: &[&str] = &[
+    "a",
+    "about",
+    "allow",
+    "allows",
+    "an",
+    "and",
+    "any",
+    "are",
+    "as",
+    "at",
+    "be",
+    "been",
+    "but",
+    "by",
+    "can",
+    "component",
+    "components",
+    "could",
+    "do",
+    "does",
+    "for",
+    "from",
+    "get",
+    "give",
+    "has",
+    "have",
+    "how",
+    "i",
+    "if",
+    "in",
+    "into",
+    "is",
+    "it",
+    "its",
+    "let",
+    "lets",
+    "like",
+    "looking",
+    "make",
+    "me",
+    "my",
+    "need",
+    "needs",
+    "of",
+    "or",
+    "our",
+    "s",
+    "should",
+    "so",
+    "some",
+    "something",
+    "that",
+    "the",
+    "their",
+    "them",
+    "then",
+    "there",
+    "these",
+    "they",
+    "this",
+    "to",
+    "ui",
+    "use",
+    "used",
+    "using",
+    "want",
+    "was",
+    "way",
+    "we",
+    "what",
+    "when",
+    "where",
+    "which",
+    "will",
+    "with",
+    "would",
+    "you",
+    "your",
+];
+
+/// Splits at anything but letters and digits, and inside camelCase: `OTPInput` gives `OTP`, `Input`.
+pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut run| {
+        std::iter::from_fn(move || {
+            let (word, rest) = run.split_at(first_word_end(run));
+            run = rest;
+            (!word.is_empty()).then_some(word)
+        })
+    })
+}
+
+fn first_word_end(run: &str) -> usize {
+    let mut characters = run.char_indices().peekable();
+    let mut previous = None::<char>;
+    while let Some((at, character)) = characters.next() {
+        let starts_lower = characters.peek().is_some_and(|(_, next)| next.is_lowercase());
+        // Scripts without spaces or case are matched a character at a time.
+        let is_ideograph = |c: char| c >= '\u{3040}';
+        let breaks = |previous: char| {
+            character.is_uppercase() && (!previous.is_uppercase() || starts_lower)
+                || is_ideograph(character)
+                || is_ideograph(previous)
+        };
+        if previous.is_some_and(breaks) {
+            return at;
+        }
+        previous = Some(character);
+    }
+    run.len()
+}
+
+/// The stem of a word, or nothing for a stop word.
+pub(super) fn stem(word: &str) -> Option<String> {
+    let word = word.to_lowercase();
+    let is_useful = word.len() <= 40 && STOP_WORDS.binary_search(&&*word).is_err();
+    is_useful.then(|| {
+        Stemmer::create(Algorithm::English).stem(&word.replace("colour", "color")).into_owned()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_split_into_words() {
+        assert_eq!(
+            split("OTPInput, date-picker2 QRCode 按钮").collect::<Vec<_>>(),
+            ["OTP", "Input", "date", "picker2", "QR", "Code", "按", "钮"]
+        );
+    }
+
+    #[test]
+    fn stop_words_are_sorted_for_the_binary_search() {
+        assert!(STOP_WORDS.is_sorted());
+    }
+}
