@@ -1,0 +1,175 @@
+// Shows stories through Storybook's own preview, which knows the framework.
+{
+  // Storybook then finishes animations at once, as it does under Vitest, instead of waiting 200 ms for each story.
+  window.__vitest_browser__ = true;
+  driver.address = location.href;
+  driver.root = () => /** @type {HTMLElement} */ (document.getElementById('storybook-root'));
+
+  const preview = () => window.__STORYBOOK_PREVIEW__;
+  const store = () => preview().storyStoreValue;
+  /** @type {Record<string, unknown>} */
+  let projectGlobals;
+  let checksA11y = false;
+
+  /** @type {string | undefined} */
+  let brokenScript;
+  addEventListener('error', ({ target }) => target instanceof HTMLScriptElement && target.type === 'module' && (brokenScript = target.src), true);
+
+  /** Why the preview will never be ready, if that is known by now. @param {number} idleFor */
+  const bootProblem = (idleFor) => {
+    if (preview()?.previewEntryError) return String(preview().previewEntryError.message);
+    if (preview() || document.readyState !== 'complete') return undefined;
+    if (brokenScript) return `The script ${brokenScript} did not load.`;
+    if (!driver.root()) return `The page at ${location.origin}${location.pathname} is not a Storybook preview.`;
+    return idleFor > 2000 ? driver.outcome().failure?.message : undefined;
+  };
+
+  driver.boot = async () => {
+    const staticBuild = () => window.CONFIG_TYPE === 'PRODUCTION';
+    for (let waited = 0; !preview()?.storyStoreValue; waited += 5) {
+      const problem = bootProblem(waited);
+      if (problem) {
+        const { message, transient } = await driver.explainImportFailure(problem);
+        driver.startRecording().fail('import', message);
+        return { problem: driver.outcome().failure?.message, transient: transient || driver.outdated, staticBuild: staticBuild() };
+      }
+      await driver.sleep(5);
+    }
+    await preview().ready?.();
+    takeOver();
+    return { transient: false, staticBuild: staticBuild() };
+  };
+
+  function takeOver() {
+    const { channel } = preview();
+    // There is no manager to hear the events, and serializing them takes longer than most stories.
+    channel.transports.length = 0;
+    channel.on('storyThrewException', (error) => driver.recording.fail('render', error));
+    channel.on('storyErrored', ({ title, description }) => driver.recording.fail('render', `${title}\n${description}`));
+    channel.on('storyMissing', (id) => id && finish(() => driver.recording.fail('import', `Storybook has no story ${id}.`)));
+    channel.on('storyFinished', ({ reporters }) => finish(() => readReports(reporters)));
+
+    // Storybook's hidden placeholders would be searched by every query and every axe rule.
+    for (const placeholder of document.querySelectorAll('.sb-wrapper')) {
+      placeholder.replaceChildren(...placeholder.querySelectorAll('#error-message, #error-stack'));
+    }
+
+    const loadStory = store().loadStory.bind(store());
+    driver.loadStory = (storyId) => loadStory({ storyId });
+    store().loadStory = async (which) => (which.storyId === driver.story?.id ? driver.story : loadStory(which));
+    projectGlobals = { ...userGlobals().globals };
+    driver.rememberCleanPage();
+  }
+
+  const userGlobals = () => store().userGlobals;
+
+  /** @param {() => void} conclude */
+  function finish(conclude) {
+    conclude();
+    driver.recording.finished.resolve(undefined);
+  }
+
+  /** @param {StoryReport[]} reports */
+  function readReports(reports) {
+    const { recording } = driver;
+    for (const { type, status, result } of reports) {
+      if (type === 'a11y' && result.violations) {
+        recording.a11y = driver.summarizeAxe(result, driver.story.parameters.a11y.test !== 'todo');
+      } else if (status === 'failed') {
+        recording.fail('afterEach', result?.error ?? `The ${type} report failed.`);
+      }
+    }
+    recording.awaitsAxe = checksA11y && !recording.a11y;
+  }
+
+  /** The story with the overrides applied, and with each part of its life reporting to the recording. @param {Story} story @param {Overrides} overrides */
+  function instrumented(story, overrides) {
+    const { recording } = driver;
+    /** @param {string} phase @param {StoryPart | undefined} part @param {string} next */
+    const watched = (phase, part, next) =>
+      part &&
+      (async (/** @type {unknown} */ context) => {
+        recording.phase = phase;
+        try {
+          return await part(context);
+        } catch (error) {
+          recording.fail(phase, error);
+          throw error;
+        } finally {
+          recording.phase = next;
+        }
+      });
+    // A story that mounts itself in its play function shows nothing without it.
+    const plays = overrides.play || story.usesMount;
+    return {
+      ...story,
+      storyGlobals: { ...story.storyGlobals, ...overrides.globals },
+      parameters: { ...story.parameters, a11y: driver.a11yParameters(story.parameters.a11y, overrides.a11y) },
+      applyLoaders: watched('loader', story.applyLoaders, 'render'),
+      applyBeforeEach: watched('beforeEach', story.applyBeforeEach, 'render'),
+      playFunction: plays ? watched('play', story.playFunction, 'render') : undefined,
+      applyAfterEach: watched('afterEach', story.applyAfterEach, 'render'),
+      /** @type {Story['runStep']} */
+      runStep: (label, play, context) => recording.step(label, () => story.runStep(label, play, context)),
+    };
+  }
+
+  /** @param {Story} story @param {Overrides} overrides */
+  function warnOfUnknownGlobals(story, { globals }) {
+    const { globalTypes = {} } = store().projectAnnotations;
+    const known = Object.keys({ ...projectGlobals, ...globalTypes, ...story.storyGlobals });
+    for (const [name, value] of Object.entries(globals)) {
+      const choices = globalTypes[name]?.toolbar?.items?.map((item) => item?.value ?? item);
+      if (!known.includes(name)) driver.recording.warnings.push(`No global is named "${name}". Known: ${known.join(', ')}.`);
+      else if (choices && !choices.includes(value)) driver.recording.warnings.push(`The global "${name}" takes: ${choices.join(', ')}.`);
+    }
+  }
+
+  async function tearDown() {
+    driver.isShowing = false;
+    const render = preview().currentRender;
+    // Vitest does not fail a story for its cleanup either.
+    if (render && !render.torndown) await preview().teardownRender(render).catch(console.error);
+  }
+
+  driver.importStory = async (entry, overrides) => {
+    await tearDown();
+    const recording = driver.startRecording();
+    try {
+      store().storyIndex.entries[entry.id] = { subtype: 'story', ...entry };
+      const story = await driver.keepingModuleSetup(() => driver.loadStory(entry.id));
+      warnOfUnknownGlobals(story, overrides);
+      recording.ignoresUncaught = story.parameters.test?.dangerouslyIgnoreUnhandledErrors === true;
+      checksA11y = overrides.a11y && driver.wantsA11y(story);
+      driver.story = instrumented(story, overrides);
+      store().args.argsByStoryId[story.id] = { ...story.initialArgs, ...overrides.args };
+      // A project sets `manual` to spare its UI. Tests check all the same.
+      const a11y = { .../** @type {object} */ (projectGlobals.a11y), manual: false };
+      userGlobals().globals = { ...projectGlobals, ...overrides.globals, a11y };
+      return driver.viewportOf(story.parameters, { ...projectGlobals, ...driver.story.storyGlobals });
+    } catch (/** @type {any} */ error) {
+      const { message, transient } = await driver.explainImportFailure(String(error?.message ?? error));
+      recording.transient = transient;
+      recording.fail('import', { message, stack: error?.stack });
+      return null;
+    }
+  };
+
+  driver.render = async () => {
+    const { recording } = driver;
+    recording.phase = 'render';
+    driver.isShowing = true;
+    preview().channel.emit('setCurrentStory', { storyId: driver.story.id, viewMode: 'story' });
+    await recording.finished.promise;
+    // The browser reports an unhandled rejection one task later.
+    await driver.sleep(0);
+    return recording.outcome();
+  };
+
+  driver.endFile = async () => {
+    await tearDown();
+    // With a selection, a dev server's hot update would render the story again while the page is idle.
+    preview().selectionStore.selection = undefined;
+    return { reusable: await driver.removeLeftovers(), outdated: driver.outdated, linked: driver.linkedFiles() };
+  };
+}

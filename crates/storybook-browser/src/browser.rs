@@ -1,0 +1,148 @@
+//! The entry point: one Storybook, a pool of tabs, and the results so far.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use parking_lot::Mutex;
+use storybook_catalog::IndexEntry;
+use tokio::sync::OnceCell;
+use url::Url;
+
+use crate::look::Album;
+use crate::preview::{Lease, Pool, Target, Wanted, find_axe};
+use crate::storybook::{Index, with_unindexed};
+use crate::{Error, Result, StoryResult, Storybook, TestRun, Verdict};
+
+/// For this long after a save, a dev server's index may still describe the old files.
+const INDEX_LAG: Duration = Duration::from_secs(5);
+
+/// How the browser is run.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// The executable. By default Chrome, Chromium or Edge is looked for.
+    pub browser: Option<PathBuf>,
+    /// How many stories run at once. By default one for each core, from 2 to 8.
+    pub tabs: usize,
+    /// How long one story may take to render and play. 15 seconds by default, as in Vitest.
+    pub story_timeout: Duration,
+    /// How long an unused browser stays open. 5 minutes by default.
+    pub idle_timeout: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            browser: None,
+            tabs: std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 8),
+            story_timeout: Duration::from_secs(15),
+            idle_timeout: Duration::from_secs(300),
+        }
+    }
+}
+
+/// A headless browser for one Storybook: started on first use, closed when idle and replaced if it dies.
+pub struct StoryBrowser {
+    pool: Arc<Pool>,
+    storybook: Arc<Storybook>,
+    axe: OnceCell<Result<String, String>>,
+    latest: Mutex<HashMap<String, Arc<StoryResult>>>,
+    pub(crate) album: Mutex<Album>,
+}
+
+impl StoryBrowser {
+    /// Starts nothing yet.
+    pub fn new(storybook: Arc<Storybook>, settings: Settings) -> Self {
+        Self {
+            pool: Pool::new(Arc::clone(&storybook), settings),
+            storybook,
+            axe: OnceCell::new(),
+            latest: Mutex::default(),
+            album: Mutex::default(),
+        }
+    }
+
+    /// The Storybook that the browser shows.
+    pub fn storybook(&self) -> &Arc<Storybook> {
+        &self.storybook
+    }
+
+    /// Gets the Storybook and the browser ready, and reads which stories there are now.
+    ///
+    /// `from_source` is the index as read from the project's files, or empty. It stands in for the dev server's own
+    /// where that is behind a save, or is broken by one bad file.
+    pub async fn visit(&self, from_source: &[IndexEntry]) -> Result<Visit<'_>> {
+        let served = async {
+            let url = self.storybook.url().await?;
+            match Index::fetch(&self.storybook, &url).await {
+                Ok(index) => Ok((url, index.into_stories(), None)),
+                Err(Error::Index(problem)) if !from_source.is_empty() => {
+                    Ok((url, Vec::new(), Some(problem)))
+                }
+                Err(error) => Err(error),
+            }
+        };
+        let saved = async { Ok(self.pool.last_save().await) };
+        let ((url, mut stories, index_problem), saved_at, _) =
+            tokio::try_join!(served, saved, self.pool.chromium())?;
+        if index_problem.is_some() || SystemTime::now() < saved_at + INDEX_LAG {
+            stories = with_unindexed(stories, from_source);
+        }
+        Ok(Visit { browser: self, target: Target { url, saved_at }, stories, index_problem })
+    }
+
+    /// The most recent result of each story that has run, by story id.
+    pub fn latest_results(&self) -> HashMap<String, Arc<StoryResult>> {
+        self.latest.lock().clone()
+    }
+
+    pub(crate) fn record(&self, run: &TestRun) {
+        let ran = run.stories.iter().filter(|result| result.verdict != Verdict::Skipped);
+        self.latest
+            .lock()
+            .extend(ran.map(|result| (result.story.id.clone(), Arc::new(result.clone()))));
+    }
+
+    /// The source of axe-core, or why there is none.
+    pub(crate) async fn axe_script(&self) -> Result<&str, &str> {
+        self.axe
+            .get_or_init(|| find_axe(self.storybook.project()))
+            .await
+            .as_deref()
+            .map_err(String::as_str)
+    }
+}
+
+/// The Storybook as it is at the start of one request. Whatever was saved before that is what gets shown.
+pub struct Visit<'a> {
+    pub(crate) browser: &'a StoryBrowser,
+    target: Target,
+    stories: Vec<IndexEntry>,
+    index_problem: Option<String>,
+}
+
+impl Visit<'_> {
+    /// The Storybook's address.
+    pub fn url(&self) -> &Url {
+        &self.target.url
+    }
+
+    /// Its stories, without docs pages.
+    pub fn stories(&self) -> &[IndexEntry] {
+        &self.stories
+    }
+
+    /// Why Storybook could not index some file, whose stories are then missing from [`Self::stories`].
+    pub fn index_problem(&self) -> Option<&str> {
+        self.index_problem.as_deref()
+    }
+
+    pub(crate) fn pool(&self) -> &Arc<Pool> {
+        &self.browser.pool
+    }
+
+    pub(crate) async fn lease(&self, wanted: Wanted<'_>) -> Result<Lease> {
+        self.pool().lease(&self.target, wanted).await
+    }
+}

@@ -1,0 +1,14 @@
+//! Storybook's preview (`iframe.html`) in a tab, driven through the scripts in `page/`.
+
+mod axe;
+mod outcome;
+mod pool;
+mod saves;
+mod source_map;
+mod tab;
+
+pub(crate) use axe::find_axe;
+pub use outcome::{ConsoleMessage, Failure, Phase, Place, Step, StepStatus, Viewport};
+pub(crate) use outcome::{Outcome, Overrides};
+pub(crate) use pool::{Lease, Pool, Target, Wanted};
+pub(crate) use tab::Tab;

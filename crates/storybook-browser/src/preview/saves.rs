@@ -1,0 +1,72 @@
+//! Knows when files were last saved and whether the dev server has noticed, so that no page shows old code.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use ignore::WalkBuilder;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+
+/// A dev server says nothing about a file that it does not use, so its word is awaited only this long after a save.
+const NOTICE_TIME: Duration = Duration::from_secs(1);
+
+const UNWATCHED: [&str; 3] = ["node_modules", ".git", ".storybook-mcp"];
+
+pub(super) struct Saves {
+    folder: Option<PathBuf>,
+    /// Files outside the folder that pages have loaded: the other packages of a monorepo.
+    linked: Mutex<HashSet<PathBuf>>,
+    /// When a page last heard its dev server report a change.
+    noticed: watch::Sender<SystemTime>,
+}
+
+impl Saves {
+    pub(super) fn new(folder: Option<&Path>) -> Self {
+        let noticed = watch::Sender::new(SystemTime::UNIX_EPOCH);
+        Self { folder: folder.map(Path::to_owned), linked: Mutex::default(), noticed }
+    }
+
+    pub(super) fn link(&self, files: Vec<PathBuf>) {
+        self.linked.lock().extend(files);
+    }
+
+    /// When a file was last written, added or removed. It asks the disk, since a watcher's news may come too late.
+    pub(super) fn last(&self) -> SystemTime {
+        let tree = self.folder.iter().flat_map(|folder| {
+            WalkBuilder::new(folder)
+                .hidden(false)
+                .parents(false)
+                .require_git(false)
+                .filter_entry(|entry| !UNWATCHED.iter().any(|name| entry.file_name() == *name))
+                .build()
+        });
+        let linked = self.linked.lock().clone();
+        let files = tree.flatten().map(ignore::DirEntry::into_path).chain(linked);
+        let times: Vec<_> =
+            files.filter_map(|file| file.metadata().ok()?.modified().ok()).collect();
+        let now = SystemTime::now();
+        times.into_iter().filter(|time| *time <= now).max().unwrap_or(SystemTime::UNIX_EPOCH)
+    }
+
+    pub(super) fn notice(&self) {
+        self.noticed.send_replace(SystemTime::now());
+    }
+
+    pub(super) fn notices(&self) -> watch::Receiver<SystemTime> {
+        self.noticed.subscribe()
+    }
+
+    /// Waits until the dev server has reported a change since `time`, but not beyond `time + patience`.
+    pub(super) async fn noticed_since(&self, time: SystemTime, patience: Duration) {
+        let remaining = (time + patience).duration_since(SystemTime::now()).unwrap_or_default();
+        let _ =
+            tokio::time::timeout(remaining, self.notices().wait_for(|noticed| *noticed >= time))
+                .await;
+    }
+
+    /// Waits until a page loaded now would hold what was saved at `saved_at`.
+    pub(super) async fn served(&self, saved_at: SystemTime) {
+        self.noticed_since(saved_at, NOTICE_TIME).await;
+    }
+}

@@ -1,0 +1,108 @@
+//! Child processes that never outlive us.
+
+use std::collections::VecDeque;
+use std::ffi::OsStr;
+use std::io;
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+use parking_lot::Mutex;
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
+use tokio::process::Command;
+use tokio::task::JoinSet;
+
+const KEPT_LINES: usize = 30;
+const LINE_BYTES: u64 = 500;
+
+/// Runs the arguments beside a watcher that ends the whole process group when our end of its standard input closes.
+/// Unlike a destructor, that also happens when we are killed.
+#[cfg(unix)]
+const WATCHDOG: &str = r#"
+exec 3<&0 </dev/null
+(trap '' TERM; read -r _ <&3; kill 0; sleep 1; rm -rf -- "$0"; kill -KILL 0) >/dev/null 2>&1 &
+exec "$@" 3<&-
+"#;
+
+/// A process and its descendants, which end when this is dropped.
+pub(crate) struct Child {
+    process: Box<dyn ChildWrapper>,
+    output: Arc<Mutex<VecDeque<String>>>,
+    readers: JoinSet<()>,
+    _scratch: TempDir,
+}
+
+impl Child {
+    /// Starts `program`. `configure` is also given a folder that is removed with the process.
+    pub(crate) fn spawn(
+        program: impl AsRef<OsStr>,
+        configure: impl FnOnce(&mut Command, &std::path::Path),
+    ) -> io::Result<Self> {
+        let scratch = TempDir::with_prefix("storybook-mcp-")?;
+        #[cfg(unix)]
+        let mut command = {
+            let mut shell = Command::new("/bin/sh");
+            shell.args(["-c", WATCHDOG]).arg(scratch.path()).arg(program);
+            shell
+        };
+        #[cfg(windows)]
+        let mut command = Command::new(program);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        configure(&mut command, scratch.path());
+
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::tokio::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
+        let mut process = command.spawn()?;
+
+        let output = Arc::default();
+        let mut readers = JoinSet::new();
+        readers.spawn(keep_last_lines(
+            process.stdout().take().expect("stdout is piped"),
+            Arc::clone(&output),
+        ));
+        readers.spawn(keep_last_lines(
+            process.stderr().take().expect("stderr is piped"),
+            Arc::clone(&output),
+        ));
+        Ok(Self { process, output, readers, _scratch: scratch })
+    }
+
+    pub(crate) fn has_exited(&mut self) -> bool {
+        !matches!(self.process.inner_mut().try_wait(), Ok(None))
+    }
+
+    /// Waits until the process has printed all that it will.
+    pub(crate) async fn finished(&mut self) {
+        while self.readers.join_next().await.is_some() {}
+    }
+
+    /// What a process that failed printed last, once its output has had a moment to arrive.
+    pub(crate) async fn last_words(mut self) -> String {
+        let _ = tokio::time::timeout(Duration::from_secs(1), self.finished()).await;
+        self.output()
+    }
+
+    /// The last lines that the process printed.
+    pub(crate) fn output(&self) -> String {
+        self.output.lock().iter().join("\n")
+    }
+}
+
+async fn keep_last_lines(stream: impl AsyncRead + Unpin, lines: Arc<Mutex<VecDeque<String>>>) {
+    let mut stream = BufReader::new(stream);
+    let mut line = Vec::new();
+    while matches!((&mut stream).take(LINE_BYTES).read_until(b'\n', &mut line).await, Ok(1..)) {
+        let mut lines = lines.lock();
+        if lines.len() == KEPT_LINES {
+            lines.pop_front();
+        }
+        lines.push_back(String::from_utf8_lossy(&line).trim_end().to_owned());
+        line.clear();
+    }
+}

@@ -1,0 +1,66 @@
+//! The test of one story.
+
+use std::time::{Duration, Instant};
+
+use chrono::Utc;
+use storybook_catalog::IndexEntry;
+
+use super::{StoryResult, TestOptions, Verdict};
+use crate::Visit;
+use crate::preview::{Lease, Overrides};
+
+impl Visit<'_> {
+    pub(super) async fn test_story(
+        &self,
+        tab: &mut Lease,
+        story: &IndexEntry,
+        options: &TestOptions,
+    ) -> StoryResult {
+        let started = Instant::now();
+        let mut outcome = tab
+            .show(story, &Overrides { a11y: options.a11y, play: true, ..Overrides::default() })
+            .await;
+        let mut a11y_unavailable = None;
+        if outcome.awaits_axe {
+            match self.browser.axe_script().await {
+                Ok(script) => outcome = tab.audit(script).await,
+                Err(reason) => a11y_unavailable = Some(reason.to_owned()),
+            }
+        }
+        let inaccessible = outcome
+            .a11y
+            .as_ref()
+            .is_some_and(|report| report.enforced && !report.violations.is_empty());
+        let verdict = if outcome.failure.is_some() || inaccessible {
+            Verdict::Failed
+        } else {
+            Verdict::Passed
+        };
+        let errors = outcome.console.into_iter().filter(|message| message.level == "error");
+        StoryResult {
+            steps: outcome.steps,
+            failure: outcome.failure,
+            console_errors: errors.map(|message| message.text).collect(),
+            a11y: outcome.a11y,
+            a11y_unavailable,
+            ..StoryResult::new(story, verdict, started.elapsed())
+        }
+    }
+}
+
+impl StoryResult {
+    /// A result that ends now and has no details yet.
+    pub fn new(story: &IndexEntry, verdict: Verdict, duration: Duration) -> Self {
+        Self {
+            story: story.clone(),
+            verdict,
+            finished_at: Utc::now(),
+            duration,
+            steps: Vec::new(),
+            failure: None,
+            console_errors: Vec::new(),
+            a11y: None,
+            a11y_unavailable: None,
+        }
+    }
+}

@@ -1,0 +1,3 @@
+export function today() {
+  return 'the real date';
+}
