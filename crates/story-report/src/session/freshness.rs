@@ -1,0 +1,164 @@
+//! Which passing scenarios cover code that has changed since they ran.
+//!
+//! A file that is older than a run is what the run saw, so its hash is noted. From then on the
+//! content decides: touching a file or undoing an edit is no change, and deleting it is one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use itertools::Itertools;
+use path_clean::PathClean;
+use serde::{Deserialize, Serialize};
+
+use crate::covers::{Covers, files_under, fixed_prefix, is_glob};
+use crate::document::Document;
+use crate::index::Index;
+use crate::model::{Millis, Status};
+use crate::project::Project;
+use crate::scenarios::DEFAULT_RAW_RUNS;
+use crate::store::{self, Stamp};
+use crate::{Result, Scenarios, ids};
+
+/// By path, relative to the report's base.
+pub(super) type Witnesses = BTreeMap<String, Witness>;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Witness {
+    /// Absent when the file is gone.
+    content: Option<Content>,
+    /// The start of each run, with the hash of the content it saw.
+    runs: Vec<(Millis, String)>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Content {
+    stamp: Stamp,
+    hash: String,
+    since: Millis,
+}
+
+#[derive(Default)]
+pub(crate) struct Stale {
+    pub rows: BTreeSet<usize>,
+    pub files: BTreeSet<String>,
+}
+
+impl Content {
+    fn of(project: &Project, path: &Path, known: Option<&Self>) -> Option<Self> {
+        let stamp = Stamp::of(path).ok()?;
+        if let Some(known) = known.filter(|known| known.stamp == stamp) {
+            return Some(known.clone());
+        }
+        let hash = ids::short_hash(store::read_bytes(&project.resolve(path).ok()?).ok()?);
+        // A file dated in the future would otherwise be newer than every run.
+        Some(Self { stamp, hash, since: stamp.modified.min(std::time::SystemTime::now()).into() })
+    }
+}
+
+impl Witness {
+    /// Brings the record up to date, and returns those of `runs` that saw other content.
+    fn review(&self, content: Option<Content>, runs: &[Millis]) -> (Self, Vec<Millis>) {
+        let (mut seen, mut outdated) = (Vec::new(), Vec::new());
+        for &run in runs {
+            let noted = self.runs.iter().find(|(start, _)| *start == run).map(|(_, hash)| hash);
+            let saw =
+                noted.or(content.as_ref().filter(|now| now.since <= run).map(|now| &now.hash));
+            if saw != content.as_ref().map(|now| &now.hash) {
+                outdated.push(run);
+            }
+            seen.extend(saw.map(|hash| (run, hash.clone())));
+        }
+        (Self { content, runs: seen }, outdated)
+    }
+}
+
+impl Scenarios {
+    /// Also notes the content that runs saw, so it is worth calling soon after one.
+    pub(crate) fn stale_scenarios(&self, index: &Index) -> Result<Stale> {
+        let mut stale = Stale::default();
+        for (document, covers) in index.documents.iter().zip(&index.covers) {
+            if covers.patterns.is_empty() {
+                continue;
+            }
+            let key = ids::short_hash(self.project.display(&document.path));
+            let path = self.project.state_file(&format!("covered-{key}.json"))?;
+            self.caches.sessions.witnesses.update(&self.project, &path, |known| {
+                let next = review(&self.project, index, document, covers, known, &mut stale);
+                Ok((next != *known).then_some(next))
+            })?;
+        }
+        Ok(stale)
+    }
+}
+
+fn review(
+    project: &Project,
+    index: &Index,
+    document: &Document,
+    covers: &Covers,
+    known: &Witnesses,
+    stale: &mut Stale,
+) -> Witnesses {
+    let passing = |pattern: usize| {
+        let rows = covers.patterns[pattern].iter().map(|&row| (row, index.row(row)));
+        rows.filter(|(_, row)| row.scenario.status == Status::Passed)
+            .map(|(at, row)| (at, row.ran_at()))
+    };
+    let runs_by_pattern = (0..covers.patterns.len())
+        .map(|pattern| distinct(passing(pattern).map(|(_, run)| run)))
+        .collect_vec();
+
+    let mut next = Witnesses::new();
+    for file in candidates(project, document, covers, known) {
+        let runs = distinct(
+            covers.matching(&file).flat_map(|pattern| runs_by_pattern[pattern].iter().copied()),
+        );
+        if runs.is_empty() {
+            continue;
+        }
+        let unknown = Witness::default();
+        let before = known.get(&file).unwrap_or(&unknown);
+        let content = Content::of(project, &document.base.join(&file), before.content.as_ref());
+        let (witness, outdated) = before.review(content, &runs);
+        if !outdated.is_empty() {
+            let rows = covers.matching(&file).flat_map(passing);
+            stale.rows.extend(rows.filter(|(_, run)| outdated.contains(run)).map(|(row, _)| row));
+            stale.files.insert(project.display(&document.base.join(&file).clean()));
+        }
+        if witness != unknown {
+            next.insert(file, witness);
+        }
+    }
+    next
+}
+
+fn distinct(runs: impl Iterator<Item = Millis>) -> Vec<Millis> {
+    runs.dedup().sorted_by(|a, b| a.0.total_cmp(&b.0)).dedup().collect()
+}
+
+/// Every file that a pattern may name, including those that were there and are gone.
+fn candidates(
+    project: &Project,
+    document: &Document,
+    covers: &Covers,
+    known: &Witnesses,
+) -> BTreeSet<String> {
+    let base = &document.base;
+    let (mut directories, mut files) = (Vec::new(), BTreeSet::from_iter(known.keys().cloned()));
+    for pattern in covers.patterns.keys().filter(|pattern| !known.contains_key(*pattern)) {
+        let literal = base.join(pattern);
+        match literal.metadata() {
+            Ok(found) if found.is_dir() => directories.push(pattern.as_str()),
+            Ok(_) => _ = files.insert(pattern.clone()),
+            Err(_) if is_glob(pattern) => directories.push(fixed_prefix(pattern)),
+            Err(_) => {}
+        }
+    }
+    files.extend(files_under(project, base, directories));
+    // Results are written after the run starts, and are not code.
+    files.retain(|file| {
+        !file.ends_with(".story-report.json") && !DEFAULT_RAW_RUNS.contains(&file.as_str())
+    });
+    files.remove(&crate::project::relative(&document.path, base));
+    files
+}

@@ -1,0 +1,27 @@
+//! What is remembered between calls, and the verdict drawn from it.
+
+mod freshness;
+mod trajectory;
+mod verdict;
+
+use std::collections::BTreeMap;
+
+use crate::model::Millis;
+use crate::store::FileCache;
+
+/// Whose progress to follow. Each report and each name has a trajectory of its own.
+#[derive(Clone, Debug, Default)]
+pub struct Session {
+    /// The report or raw run; `None` for the default.
+    pub report: Option<String>,
+    /// Keeps agents that share a project apart.
+    pub name: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct SessionFiles {
+    trajectories: FileCache<trajectory::Trajectory>,
+    witnesses: FileCache<freshness::Witnesses>,
+    /// When each scenario last failed in a focused run that left no trace in the report.
+    unrecorded_failures: FileCache<BTreeMap<String, Millis>>,
+}

@@ -1,0 +1,203 @@
+//! Storybook stories as scenarios, in a report of their own so that no other tool's is touched.
+
+use std::time::{Duration, SystemTime};
+
+use futures::future::BoxFuture;
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use crate::ids::{self, UniqueIds};
+use crate::model::{Feature, Millis, Report, Scenario, Status, Step};
+use crate::store::WriteLock;
+use crate::{Error, Result, Scenarios, Session};
+
+pub(crate) const REPORT_FILE: &str = ".storybook-mcp/stories.story-report.json";
+
+/// A story that the project has now.
+#[derive(Clone, Debug, Default)]
+pub struct Story {
+    /// The story's id, which is also the scenario's.
+    pub id: String,
+    /// The story's name.
+    pub name: String,
+    /// The title of its component.
+    pub title: String,
+    /// Its file, from the project's root.
+    pub source_file: String,
+    /// Its tags.
+    pub tags: Vec<String>,
+    /// The files it reaches, from the project's root.
+    pub covers: Vec<String>,
+    /// Whether test runs leave it out.
+    pub excluded: bool,
+}
+
+/// One finished run of some or all stories.
+#[derive(Clone, Debug)]
+pub struct StoryRun {
+    /// When it began, before any code was loaded.
+    pub started: SystemTime,
+    /// A result for each story it reached.
+    pub results: Vec<StoryResult>,
+}
+
+/// How one story fared.
+#[derive(Clone, Debug, Default)]
+pub struct StoryResult {
+    /// The story's id.
+    pub id: String,
+    /// The outcome.
+    pub status: Status,
+    /// How long it took.
+    pub duration: Duration,
+    /// Why it failed.
+    pub error: Option<String>,
+    /// What its play function did.
+    pub steps: Vec<PlayStep>,
+}
+
+/// One `step()` of a play function.
+#[derive(Clone, Debug, Default)]
+pub struct PlayStep {
+    /// Its label.
+    pub text: String,
+    /// Its outcome.
+    pub status: Status,
+    /// How long it took.
+    pub duration: Duration,
+}
+
+/// Runs stories, for scenarios that came from them.
+pub trait StoryRunner: Sync {
+    /// Runs the stories `ids`, and returns every story of the project with the run. It records
+    /// nothing. An error says why nothing could run.
+    fn run<'a>(
+        &'a self,
+        ids: &'a [String],
+    ) -> BoxFuture<'a, Result<(Vec<Story>, StoryRun), String>>;
+}
+
+impl Scenarios {
+    /// Whether the stories belong in the default view: they have been recorded before, or the
+    /// project has no other results.
+    pub fn follows_stories(&self) -> bool {
+        self.project.root.join(REPORT_FILE).exists() || self.suite_file().is_none()
+    }
+
+    /// Makes the stories' report list exactly `stories`, each with its latest result: from `run`,
+    /// else from before, else pending.
+    pub fn record_stories(&self, stories: &[Story], run: Option<&StoryRun>) -> Result<()> {
+        let path = self.project.resolve(REPORT_FILE)?;
+        let lock = WriteLock::acquire(&self.project, &path)?;
+        let document = match self.document(&path) {
+            Ok(document) => Some(document),
+            Err(Error::Malformed { reason, .. }) => {
+                lock.set_aside(&self.project, &reason).map(|()| None)?
+            }
+            Err(error) if error.is_missing_file() => None,
+            Err(error) => return Err(error),
+        };
+        let empty = Report::default();
+        let before = document.as_ref().map_or(&empty, |document| &document.report);
+        let report = self.story_report(before, stories, run);
+        if report.features != before.features {
+            lock.write_json(&report)?;
+        }
+        drop(lock);
+        if run.is_some() {
+            let (index, _) = self.observe(&Session::default(), false).or_else(|_| {
+                // A suite's unreadable report is for its own queries to complain about.
+                self.observe(&Session { report: Some(REPORT_FILE.into()), name: None }, false)
+            })?;
+            self.stale_scenarios(&index)?;
+        }
+        Ok(())
+    }
+
+    fn story_report(&self, before: &Report, stories: &[Story], run: Option<&StoryRun>) -> Report {
+        let started = run.map(|run| Millis::from(run.started));
+        let results: FxHashMap<&str, _> =
+            run.iter().flat_map(|run| &run.results).map(|r| (&*r.id, r)).collect();
+        let earlier: FxHashMap<&str, _> = before.scenarios().map(|s| (&*s.id, s)).collect();
+
+        let mut features = IndexMap::<&str, Feature>::new();
+        let mut feature_ids = UniqueIds::default();
+        for story in stories {
+            let earlier = earlier.get(&*story.id).copied();
+            // Of two overlapping runs, the one that started later saw the newer code.
+            let result = results
+                .get(&*story.id)
+                .filter(|_| earlier.and_then(|s| s.started_at_ms) <= started);
+            let outcome = match (result, earlier) {
+                (Some(result), _) => Scenario { started_at_ms: started, ..outcome(result) },
+                _ if story.excluded => Scenario { status: Status::Skipped, ..Scenario::default() },
+                (None, Some(earlier)) if earlier.status.ran() => earlier.clone(),
+                _ => Scenario::default(),
+            };
+            let mut scenario = Scenario {
+                title: story.name.clone(),
+                tags: story.tags.clone(),
+                covers: Some(story.covers.clone()),
+                ..outcome
+            };
+            scenario.identify(story.id.clone());
+            let feature = features.entry(&story.source_file).or_insert_with(|| Feature {
+                id: feature_ids.claim(&ids::feature_id(&story.source_file)),
+                title: story.title.clone(),
+                source_file: story.source_file.clone(),
+                ..Feature::default()
+            });
+            feature.scenarios.push(scenario);
+        }
+
+        // A file that is still there but lists no story is probably broken. Until a whole run
+        // says otherwise its old results stay, and show as stale.
+        if run.is_none()
+            || stories.iter().any(|story| !story.excluded && !results.contains_key(&*story.id))
+        {
+            for feature in &before.features {
+                if self.project.root.join(&feature.source_file).is_file() {
+                    features.entry(&feature.source_file).or_insert_with(|| feature.clone());
+                }
+            }
+        }
+        let (started, finished) = match started.filter(|started| *started >= before.started_at_ms) {
+            Some(started) => (started, Millis::now()),
+            None => (before.started_at_ms, before.finished_at_ms),
+        };
+        Report::new(".".into(), started, finished, features.into_values().collect())
+    }
+}
+
+fn outcome(result: &StoryResult) -> Scenario {
+    let step = |keyword: &str, text: &str, status, duration: Duration| Step {
+        keyword: keyword.into(),
+        text: text.into(),
+        status,
+        duration_ms: duration.into(),
+        ..Step::default()
+    };
+    let keywords = std::iter::once("When").chain(std::iter::repeat("And"));
+    let mut steps: Vec<Step> = keywords
+        .zip(&result.steps)
+        .map(|(keyword, play)| step(keyword, &play.text, play.status, play.duration))
+        .collect();
+    // A render error or an accessibility violation belongs to no play step.
+    let is_unexplained =
+        result.status == Status::Failed && steps.iter().all(|s| s.status != Status::Failed);
+    if steps.is_empty() || is_unexplained {
+        steps.push(step(
+            "Then",
+            "the story renders and passes its checks",
+            result.status,
+            Duration::ZERO,
+        ));
+    }
+    Scenario {
+        status: result.status,
+        duration_ms: result.duration.into(),
+        error_message: result.error.clone(),
+        steps,
+        ..Scenario::default()
+    }
+}

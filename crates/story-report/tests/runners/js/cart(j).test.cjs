@@ -1,0 +1,3 @@
+const { describe, test } = require("@jest/globals");
+
+require("./scenarios.cjs")(describe, test);

@@ -1,0 +1,1 @@
+module.exports = { testMatch: ["**/*.test.cjs"], transform: {}, reporters: ["default", "./jest-reporter.cjs"] };

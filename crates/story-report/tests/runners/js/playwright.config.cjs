@@ -1,0 +1,1 @@
+module.exports = { testMatch: "*.spec.cjs", reporter: [["list"], ["./playwright-reporter.cjs"]] };
