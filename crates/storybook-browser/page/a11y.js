@@ -1,7 +1,7 @@
 // Accessibility results: those of the project's addon, or of our own run of axe when there is no addon.
 {
   /** Parts of the preview that are not the story. */
-  const STORYBOOK_PARTS = ['.sb-wrapper', '#storybook-docs', '#storybook-highlights-root'];
+  const STORYBOOK_PARTS = ['.sb-wrapper', '#storybook-docs'];
 
   driver.wantsA11y = ({ parameters: { a11y }, storyGlobals }) => !a11y?.disable && a11y?.test !== 'off' && !storyGlobals?.a11y?.manual;
 

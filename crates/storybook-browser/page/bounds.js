@@ -8,7 +8,7 @@
   driver.childrenOf = (element) => [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes];
 
   driver.storyElements = () =>
-    [...document.body.children].filter((element) => !element.matches('.sb-wrapper, #storybook-docs, script, style, [id^=storybook-a11y], #storybook-highlights-root'));
+    [...document.body.children].filter((element) => !element.matches('.sb-wrapper, #storybook-docs, script, style, [id^=storybook-a11y]'));
 
   driver.settle = async () => {
     const images = [...document.images].map((image) => {

@@ -68,6 +68,7 @@
     globals: new Set(Object.keys(window)),
     fakeable: fakeable(),
     cookie: document.cookie,
+    address: location.href,
   });
   /** @type {ReturnType<typeof snapshot>} */
   let clean;
@@ -102,7 +103,7 @@
     });
     const added = Object.keys(window).filter((name) => !clean.globals.has(name) && !isLibraryGlobal(name));
     const globalsAreGone = added.every((name) => Reflect.deleteProperty(window, name));
-    history.replaceState(null, '', driver.address);
+    if (location.href !== clean.address || history.state !== null) history.replaceState(null, '', clean.address);
     getSelection()?.removeAllRanges();
     scrollTo(0, 0);
     return (

@@ -2,7 +2,8 @@
 {
   // Storybook then finishes animations at once, as it does under Vitest, instead of waiting 200 ms for each story.
   window.__vitest_browser__ = true;
-  driver.address = location.href;
+  // Highlighting serves the manager's panels, and measures the whole page for every story.
+  window.__STORYBOOK_HIGHLIGHT_INITIALIZED = true;
   driver.root = () => /** @type {HTMLElement} */ (document.getElementById('storybook-root'));
 
   const preview = () => window.__STORYBOOK_PREVIEW__;
@@ -54,6 +55,10 @@
       placeholder.replaceChildren(...placeholder.querySelectorAll('#error-message, #error-stack'));
     }
 
+    // Writing each story's id to the address bar is a round trip to the browser process.
+    const { selectionStore } = preview();
+    selectionStore.setSelection = (selection) => (selectionStore.selection = selection);
+
     const loadStory = store().loadStory.bind(store());
     driver.loadStory = (storyId) => loadStory({ storyId });
     store().loadStory = async (which) => (which.storyId === driver.story?.id ? driver.story : loadStory(which));
@@ -104,7 +109,12 @@
     return {
       ...story,
       storyGlobals: { ...story.storyGlobals, ...overrides.globals },
-      parameters: { ...story.parameters, a11y: driver.a11yParameters(story.parameters.a11y, overrides.a11y) },
+      parameters: {
+        ...story.parameters,
+        a11y: driver.a11yParameters(story.parameters.a11y, overrides.a11y),
+        // Otherwise a snippet is made for the code panel, and the story's cleanup waits for it.
+        docs: { ...story.parameters.docs, source: { type: 'code' } },
+      },
       applyLoaders: watched('loader', story.applyLoaders, 'render'),
       applyBeforeEach: watched('beforeEach', story.applyBeforeEach, 'render'),
       playFunction: plays ? watched('play', story.playFunction, 'render') : undefined,
