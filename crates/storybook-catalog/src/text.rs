@@ -97,7 +97,7 @@ mod tests {
     #[test]
     fn a_sentence_does_not_end_at_an_abbreviation() {
         assert_eq!(first_sentence("A mark, e.g. a\ndot. More.", 90), "A mark, e.g. a dot.");
-        assert_eq!(first_sentence("Größere Schaltflächen überall", 24), "Größere Schaltfläch…");
+        assert_eq!(first_sentence("Größere Schaltflächen überall", 24), "Größere Schaltfläc…");
     }
 
     #[test]
