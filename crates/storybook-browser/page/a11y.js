@@ -3,11 +3,14 @@
   /** Parts of the preview that are not the story. */
   const STORYBOOK_PARTS = ['.sb-wrapper', '#storybook-docs'];
 
-  driver.wantsA11y = ({ parameters: { a11y }, storyGlobals }) => !a11y?.disable && a11y?.test !== 'off' && !storyGlobals?.a11y?.manual;
+  driver.wantsA11y = ({ parameters: { a11y }, storyGlobals }) =>
+    !a11y?.disable && a11y?.test !== 'off' && !storyGlobals?.a11y?.manual;
 
   driver.a11yParameters = (own, enabled) =>
     // Naming every element that passes takes axe longer than checking it, and only the number of such rules is kept.
-    enabled ? { ...own, options: { resultTypes: ['violations'], ...own?.options } } : { ...own, disable: true, test: 'off' };
+    enabled
+      ? { ...own, options: { resultTypes: ['violations'], ...own?.options } }
+      : { ...own, disable: true, test: 'off' };
 
   driver.summarizeAxe = ({ violations, passes, incomplete }, enforced) => ({
     enforced,

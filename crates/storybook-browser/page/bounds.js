@@ -8,7 +8,9 @@
   driver.childrenOf = (element) => [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes];
 
   driver.storyElements = () =>
-    [...document.body.children].filter((element) => !element.matches('.sb-wrapper, #storybook-docs, script, style, [id^=storybook-a11y]'));
+    [...document.body.children].filter(
+      (element) => !element.matches('.sb-wrapper, #storybook-docs, script, style, [id^=storybook-a11y]'),
+    );
 
   driver.settle = async () => {
     const images = [...document.images].map((image) => {
@@ -40,7 +42,9 @@
 
   /** @param {Element} element @param {CSSStyleDeclaration} style */
   const paints = (element, style) =>
-    element.matches(REPLACED) || decorates(style) || ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
+    element.matches(REPLACED) ||
+    decorates(style) ||
+    ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
 
   /** @param {Box} a @param {Box} b @returns {Box} */
   const overlap = (a, b) => ({
@@ -56,7 +60,11 @@
     /** @type {[Node, Box][]} */
     const pending = driver.storyElements().map((element) => [element, page]);
     for (const [node, inherited] of pending) {
-      if (node instanceof Text && node.data.trim() && node.parentElement?.checkVisibility({ visibilityProperty: true }) !== false) {
+      if (
+        node instanceof Text &&
+        node.data.trim() &&
+        node.parentElement?.checkVisibility({ visibilityProperty: true }) !== false
+      ) {
         range.selectNodeContents(node);
         yield overlap(range.getBoundingClientRect(), inherited);
       } else if (node instanceof Element) {
@@ -76,7 +84,10 @@
     const { scrollWidth, scrollHeight } = document.documentElement;
     const page = { left: -scrollX, top: -scrollY, right: scrollWidth - scrollX, bottom: scrollHeight - scrollY };
     // Text for screen readers sits in a box of one pixel.
-    const boxes = [...drawnBoxes(page)].filter((box) => Math.min(box.right - box.left, box.bottom - box.top) > 0 && box.right - box.left + box.bottom - box.top > 2);
+    const boxes = [...drawnBoxes(page)].filter(
+      (box) =>
+        Math.min(box.right - box.left, box.bottom - box.top) > 0 && box.right - box.left + box.bottom - box.top > 2,
+    );
     const drawn = boxes.reduce(
       (all, box) => ({
         left: Math.min(all.left, box.left - MARGIN),

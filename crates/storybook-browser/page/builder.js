@@ -23,7 +23,8 @@
   window.WebSocket = new Proxy(WebSocket, {
     construct(Socket, [url, protocol], subclass) {
       // Storybook's server would be sent every event and axe result, and would re-render stories in return.
-      if (String(url).includes('storybook-server-channel')) return Object.assign(new EventTarget(), { send() {}, close() {} });
+      if (String(url).includes('storybook-server-channel'))
+        return Object.assign(new EventTarget(), { send() {}, close() {} });
       const socket = Reflect.construct(Socket, [url, protocol], subclass);
       if (protocol === 'vite-hmr') {
         socket.addEventListener('message', onViteMessage);
@@ -73,9 +74,13 @@
     if (isUnknownFile) return { message, transient: window.CONFIG_TYPE === 'DEVELOPMENT' };
     if (!/dynamically imported module|did not load/.test(message)) return { message, transient: false };
     await driver.sleep(50);
-    const failed = resources().filter(({ responseStatus, initiatorType }) => responseStatus >= 400 && initiatorType !== 'img');
+    const failed = resources().filter(
+      ({ responseStatus, initiatorType }) => responseStatus >= 400 && initiatorType !== 'img',
+    );
     const paths = failed.map(({ name }) => pathOf(name).replace('/@fs', ''));
-    const cause = viteErrors.findLast(({ id, message }) => paths.some((path) => `${id} ${message}`.includes(path.slice(1))));
+    const cause = viteErrors.findLast(({ id, message }) =>
+      paths.some((path) => `${id} ${message}`.includes(path.slice(1))),
+    );
     const requests = failed.map(({ name, responseStatus }) => `${pathOf(name)} gave ${responseStatus}`);
     return {
       message: (cause ? [cause.message, cause.frame] : [message, ...requests]).filter(Boolean).join('\n'),

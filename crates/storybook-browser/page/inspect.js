@@ -5,17 +5,21 @@
   const MAX_DEPTH = 100;
   const VOID_TAGS = 'area, br, col, embed, hr, img, input, source, track, wbr';
 
-  const USUAL_STYLES = `display position inset z-index overflow flex-direction flex-wrap flex justify-content align-items gap
+  const USUAL_STYLES =
+    `display position inset z-index overflow flex-direction flex-wrap flex justify-content align-items gap
     grid-template-columns margin padding border border-radius outline box-shadow background-color background-image color opacity
     font-family font-size font-weight line-height text-align text-decoration-line text-overflow white-space visibility transform
     cursor pointer-events`.split(/\s+/);
-  const UNREMARKABLE = /^(none|normal|auto|visible|static|start|row|nowrap|clip|0px|0 1 auto|rgba\(0, 0, 0, 0\))$|(^| )none( |$)/;
+  const UNREMARKABLE =
+    /^(none|normal|auto|visible|static|start|row|nowrap|clip|0px|0 1 auto|rgba\(0, 0, 0, 0\))$|(^| )none( |$)/;
 
   const escaped = (/** @type {string} */ text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 
   driver.openingTag = (element) => {
     const attributes = [...element.attributes].map(({ name, value }) =>
-      value ? ` ${name}="${escaped(driver.clip(value, value.startsWith('data:') ? 30 : 160)).replaceAll('"', '&quot;')}"` : ` ${name}`,
+      value
+        ? ` ${name}="${escaped(driver.clip(value, value.startsWith('data:') ? 30 : 160)).replaceAll('"', '&quot;')}"`
+        : ` ${name}`,
     );
     return `<${element.localName}${attributes.join('')}>`;
   };
@@ -23,7 +27,8 @@
   /** One line for each element, or two around its children. @param {Node} node @param {string} indent @param {string[]} lines */
   function writeHtml(node, indent, lines) {
     if (lines.length > MAX_LINES) return;
-    if (node instanceof Text && node.data.trim()) lines.push(indent + escaped(driver.clip(node.data.trim().replace(/\s+/g, ' '), 200)));
+    if (node instanceof Text && node.data.trim())
+      lines.push(indent + escaped(driver.clip(node.data.trim().replace(/\s+/g, ' '), 200)));
     if (!(node instanceof Element) || node.matches('script, style')) return;
     const [open, close] = [driver.openingTag(node), `</${node.localName}>`];
     const start = lines.push(indent + open);
@@ -32,7 +37,8 @@
     else for (const child of driver.childrenOf(node)) writeHtml(child, `${indent} `, lines);
     const inner = lines.length - start;
     if (inner === 0) lines[start - 1] += close;
-    else if (inner === 1 && !lines[start].trimStart().startsWith('<')) lines[start - 1] += lines.pop()?.trimStart() + close;
+    else if (inner === 1 && !lines[start].trimStart().startsWith('<'))
+      lines[start - 1] += lines.pop()?.trimStart() + close;
     else lines.push(indent + close);
   }
 
@@ -51,7 +57,11 @@
   function details(element, wanted) {
     const style = getComputedStyle(element);
     const read = (/** @type {string} */ name) => [name, driver.clip(style.getPropertyValue(name), 200)];
-    const usual = () => USUAL_STYLES.map(read).filter(([name, value]) => name === 'display' || (value && !UNREMARKABLE.test(value) && `${name}:${value}` !== 'opacity:1'));
+    const usual = () =>
+      USUAL_STYLES.map(read).filter(
+        ([name, value]) =>
+          name === 'display' || (value && !UNREMARKABLE.test(value) && `${name}:${value}` !== 'opacity:1'),
+      );
     const { x, y, width, height } = element.getBoundingClientRect();
     return {
       tag: driver.openingTag(element),
@@ -68,10 +78,16 @@
       return null;
     }
     const shown = found.slice(0, MAX_ELEMENTS);
-    const story = driver.storyElements().flatMap((element) => (element === driver.root() ? driver.childrenOf(element) : [element]));
+    const story = driver
+      .storyElements()
+      .flatMap((element) => (element === driver.root() ? driver.childrenOf(element) : [element]));
     /** @type {string[]} */
     const lines = [];
     for (const node of shown.length > 0 ? shown : story) writeHtml(node, '', lines);
-    return { html: lines.join('\n'), matches: found.length, elements: shown.map((element) => details(element, styles)) };
+    return {
+      html: lines.join('\n'),
+      matches: found.length,
+      elements: shown.map((element) => details(element, styles)),
+    };
   };
 }

@@ -46,11 +46,25 @@
 
   /** What stories commonly replace to fake time, the network or the device. */
   const FAKED = ['fetch', 'XMLHttpRequest', 'WebSocket', 'Date', 'setTimeout', 'setInterval', 'requestAnimationFrame'];
-  FAKED.push('matchMedia', 'IntersectionObserver', 'ResizeObserver', 'localStorage', 'innerWidth', 'open', 'confirm', 'alert');
-  const fakeable = () => [...FAKED.map((name) => Object.getOwnPropertyDescriptor(window, name)?.value), Math.random, Date.now];
+  FAKED.push(
+    'matchMedia',
+    'IntersectionObserver',
+    'ResizeObserver',
+    'localStorage',
+    'innerWidth',
+    'open',
+    'confirm',
+    'alert',
+  );
+  const fakeable = () => [
+    ...FAKED.map((name) => Object.getOwnPropertyDescriptor(window, name)?.value),
+    Math.random,
+    Date.now,
+  ];
 
   const frame = () => [document.documentElement, document.body, driver.root()];
-  const attributesOf = (/** @type {Element} */ element) => new Map([...element.attributes].map(({ name, value }) => [name, value]));
+  const attributesOf = (/** @type {Element} */ element) =>
+    new Map([...element.attributes].map(({ name, value }) => [name, value]));
 
   /** Sheets of bundlers, CSS-in-JS libraries and addons are marked, and their owners count on finding them again. */
   const isManaged = (/** @type {Element} */ element) =>
@@ -59,7 +73,8 @@
     element.getAttributeNames().some((name) => name.startsWith('data-') || name.startsWith('ng-'));
 
   /** Libraries keep their own state under such names. */
-  const isLibraryGlobal = (/** @type {string} */ name) => /^(__(REACT|VUE|STORYBOOK|SB|svelte|ng|vi)|IS_REACT|axe$|webpack|lit|ng)/i.test(name);
+  const isLibraryGlobal = (/** @type {string} */ name) =>
+    /^(__(REACT|VUE|STORYBOOK|SB|svelte|ng|vi)|IS_REACT|axe$|webpack|lit|ng)/i.test(name);
 
   const snapshot = () => ({
     storage: [localStorage, sessionStorage].map((storage) => ({ storage, entries: Object.entries(storage) })),

@@ -25,7 +25,9 @@
     const message = error.name && error.name !== 'Error' ? `${error.name}: ${error.message}` : error.message;
     // Assertions shorten large values in their message.
     const isShortened = error.showDiff && message.includes('…');
-    return isShortened ? `${message}\nExpected: ${describe(error.expected)}\nReceived: ${describe(error.actual)}` : message;
+    return isShortened
+      ? `${message}\nExpected: ${describe(error.expected)}\nReceived: ${describe(error.actual)}`
+      : message;
   };
 
   class Recording {
@@ -58,7 +60,12 @@
     /** @param {string} phase @param {any} error */
     fail(phase, error) {
       const step = this.stepOfError.get(error) ?? this.currentStep();
-      this.failure ??= { phase, step, message: plain(messageOf(error)), stack: String(error?.stack ?? '').toWellFormed() };
+      this.failure ??= {
+        phase,
+        step,
+        message: plain(messageOf(error)),
+        stack: String(error?.stack ?? '').toWellFormed(),
+      };
     }
 
     /** @param {unknown} label @param {() => unknown} body */
@@ -82,13 +89,23 @@
 
     outcome() {
       const uncaught = this.uncaught.find((event) => !event.defaultPrevented);
-      if (uncaught && !this.ignoresUncaught) this.fail('unhandled', 'reason' in uncaught ? uncaught.reason : uncaught.error);
+      if (uncaught && !this.ignoresUncaught)
+        this.fail('unhandled', 'reason' in uncaught ? uncaught.reason : uncaught.error);
       const { failure, steps, warnings, transient } = this;
       // Storybook and React log the error that the failure already tells.
       const headline = failure?.message.split('\n')[0].replace(/^\w*Error: /, '');
-      const isEcho = (/** @type {string} */ text) => headline && (text.includes(headline) || text.startsWith('Error rendering story'));
+      const isEcho = (/** @type {string} */ text) =>
+        headline && (text.includes(headline) || text.startsWith('Error rendering story'));
       const console = this.console.filter(({ level, text }) => level !== 'error' || !isEcho(text));
-      return { failure, steps, console, warnings, transient, a11y: failure ? undefined : this.a11y, awaitsAxe: this.awaitsAxe && !failure };
+      return {
+        failure,
+        steps,
+        console,
+        warnings,
+        transient,
+        a11y: failure ? undefined : this.a11y,
+        awaitsAxe: this.awaitsAxe && !failure,
+      };
     }
   }
 
@@ -106,7 +123,8 @@
     console[level] = (first, ...rest) => {
       const { console } = driver.recording;
       if (console.filter((message) => message.level === level).length >= MAX_MESSAGES) return;
-      const fill = (/** @type {string} */ slot) => (rest.length === 0 ? slot : slot === '%c' ? (rest.shift(), '') : describe(rest.shift()));
+      const fill = (/** @type {string} */ slot) =>
+        rest.length === 0 ? slot : slot === '%c' ? (rest.shift(), '') : describe(rest.shift());
       const start = typeof first === 'string' ? first.replace(/%[sdifoOc]/g, fill) : describe(first);
       console.push({ level, text: plain([start, ...rest.map(describe)].join(' ')) });
     };

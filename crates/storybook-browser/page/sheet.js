@@ -1,10 +1,5 @@
-/* exported drawSheet */
-
-/**
- * Draws pictures in rows, each under its label, and returns the sheet as a base64 PNG.
- * @param {{ label: string, png: string }[]} cells
- */
-async function drawSheet(cells) {
+// Draws pictures in rows, each under its label, and returns the sheet as a base64 PNG. It runs in a blank page.
+window.drawSheet = async (cells) => {
   const [GAP, LABEL_HEIGHT, FONT] = [12, 22, '600 14px system-ui, sans-serif'];
   const canvas = document.createElement('canvas');
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
@@ -37,4 +32,4 @@ async function drawSheet(cells) {
     pen.drawImage(image, left, top);
   }
   return canvas.toDataURL().split(',')[1];
-}
+};

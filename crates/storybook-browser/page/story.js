@@ -14,11 +14,16 @@
 
   /** @type {string | undefined} */
   let brokenScript;
-  addEventListener('error', ({ target }) => target instanceof HTMLScriptElement && target.type === 'module' && (brokenScript = target.src), true);
+  addEventListener(
+    'error',
+    ({ target }) => target instanceof HTMLScriptElement && target.type === 'module' && (brokenScript = target.src),
+    true,
+  );
 
   /** Why the preview will never be ready, if that is known by now. @param {number} idleFor */
   const bootProblem = (idleFor) => {
-    if (preview()?.previewEntryError) return String(preview().previewEntryError.message);
+    const entryError = preview()?.previewEntryError;
+    if (entryError) return String(entryError.message ?? entryError);
     if (preview() || document.readyState !== 'complete') return undefined;
     if (brokenScript) return `The script ${brokenScript} did not load.`;
     if (!driver.root()) return `The page at ${location.origin}${location.pathname} is not a Storybook preview.`;
@@ -32,7 +37,11 @@
       if (problem) {
         const { message, transient } = await driver.explainImportFailure(problem);
         driver.startRecording().fail('import', message);
-        return { problem: driver.outcome().failure?.message, transient: transient || driver.outdated, staticBuild: staticBuild() };
+        return {
+          problem: driver.outcome().failure?.message,
+          transient: transient || driver.outdated,
+          staticBuild: staticBuild(),
+        };
       }
       await driver.sleep(5);
     }
@@ -47,7 +56,10 @@
     channel.transports.length = 0;
     channel.on('storyThrewException', (error) => driver.recording.fail('render', error));
     channel.on('storyErrored', ({ title, description }) => driver.recording.fail('render', `${title}\n${description}`));
-    channel.on('storyMissing', (id) => id && finish(() => driver.recording.fail('import', `Storybook has no story ${id}.`)));
+    channel.on(
+      'storyMissing',
+      (id) => id && finish(() => driver.recording.fail('import', `Storybook has no story ${id}.`)),
+    );
     channel.on('storyFinished', ({ reporters }) => finish(() => readReports(reporters)));
 
     // Storybook's hidden placeholders would be searched by every query and every axe rule.
@@ -130,8 +142,10 @@
     const known = Object.keys({ ...projectGlobals, ...globalTypes, ...story.storyGlobals });
     for (const [name, value] of Object.entries(globals)) {
       const choices = globalTypes[name]?.toolbar?.items?.map((item) => item?.value ?? item);
-      if (!known.includes(name)) driver.recording.warnings.push(`No global is named "${name}". Known: ${known.join(', ')}.`);
-      else if (choices && !choices.includes(value)) driver.recording.warnings.push(`The global "${name}" takes: ${choices.join(', ')}.`);
+      if (!known.includes(name))
+        driver.recording.warnings.push(`No global is named "${name}". Known: ${known.join(', ')}.`);
+      else if (choices && !choices.includes(value))
+        driver.recording.warnings.push(`The global "${name}" takes: ${choices.join(', ')}.`);
     }
   }
 

@@ -13,7 +13,9 @@
   /** @param {string} length @param {number} whole */
   const toPixels = (length, whole) => {
     const unit = String(length).replace(/^[\d.]+/, '');
-    const size = { '': 1, px: 1, em: 16, rem: 16, '%': whole / 100, vw: DEFAULT.width / 100, vh: DEFAULT.height / 100 }[unit];
+    const size = { '': 1, px: 1, em: 16, rem: 16, '%': whole / 100, vw: DEFAULT.width / 100, vh: DEFAULT.height / 100 }[
+      unit
+    ];
     if (!size) throw new Error(`The viewport size "${length}" is not in px, em, rem, %, vw or vh.`);
     return Math.max(1, Math.round(parseFloat(length) * size));
   };
@@ -24,7 +26,8 @@
     if (!name || parameters.disable || parameters.disabled) return DEFAULT;
     const { width, height } = known[name]?.styles ?? {};
     if (width && height) return { width: toPixels(width, DEFAULT.width), height: toPixels(height, DEFAULT.height) };
-    if (name !== 'responsive') driver.recording.warnings.push(`No viewport is named "${name}". Known: ${Object.keys(known).join(', ')}.`);
+    if (name !== 'responsive')
+      driver.recording.warnings.push(`No viewport is named "${name}". Known: ${Object.keys(known).join(', ')}.`);
     return DEFAULT;
   };
 }

@@ -83,7 +83,7 @@ impl StoryBrowser {
                 Err(error) => Err(error),
             }
         };
-        let saved = async { Ok(self.pool.last_save().await) };
+        let saved = async { Ok(self.last_save().await) };
         let ((url, mut stories, index_problem), saved_at, _) =
             tokio::try_join!(served, saved, self.pool.chromium())?;
         if index_problem.is_some() || SystemTime::now() < saved_at + INDEX_LAG {
@@ -95,6 +95,11 @@ impl StoryBrowser {
     /// The most recent result of each story that has run, by story id.
     pub fn latest_results(&self) -> HashMap<String, Arc<StoryResult>> {
         self.latest.lock().clone()
+    }
+
+    /// When a file of the project was last saved. A result from before that may be out of date.
+    pub async fn last_save(&self) -> SystemTime {
+        self.pool.last_save().await
     }
 
     pub(crate) fn record(&self, run: &TestRun) {

@@ -4,19 +4,24 @@ use std::collections::VecDeque;
 use std::ffi::OsStr;
 use std::io;
 use std::process::Stdio;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use itertools::Itertools;
 use parking_lot::Mutex;
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use regex::Regex;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::Command;
 use tokio::task::JoinSet;
 
-const KEPT_LINES: usize = 30;
+const KEPT_LINES: usize = 40;
 const LINE_BYTES: u64 = 500;
+
+/// Blank lines and stack frames, which would crowd out the cause of a failure.
+static NOISE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^[│\s]*(at |\((file|node):|$)").expect("the pattern is valid"));
 
 /// Runs the arguments beside a watcher that ends the whole process group when our end of its standard input closes.
 /// Unlike a destructor, that also happens when we are killed.
@@ -98,11 +103,15 @@ async fn keep_last_lines(stream: impl AsyncRead + Unpin, lines: Arc<Mutex<VecDeq
     let mut stream = BufReader::new(stream);
     let mut line = Vec::new();
     while matches!((&mut stream).take(LINE_BYTES).read_until(b'\n', &mut line).await, Ok(1..)) {
+        let text = strip_ansi_escapes::strip_str(String::from_utf8_lossy(&line));
+        line.clear();
+        if NOISE.is_match(&text) {
+            continue;
+        }
         let mut lines = lines.lock();
         if lines.len() == KEPT_LINES {
             lines.pop_front();
         }
-        lines.push_back(String::from_utf8_lossy(&line).trim_end().to_owned());
-        line.clear();
+        lines.push_back(text.trim_end().to_owned());
     }
 }

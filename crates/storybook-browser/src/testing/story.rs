@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use chrono::Utc;
+use itertools::Itertools;
 use storybook_catalog::IndexEntry;
 
 use super::{StoryResult, TestOptions, Verdict};
@@ -62,5 +63,16 @@ impl StoryResult {
             a11y: None,
             a11y_unavailable: None,
         }
+    }
+
+    /// Why the story failed, in a few lines: its error, or the accessibility rules that it breaks.
+    pub fn reason(&self) -> Option<String> {
+        let broken_rules = || {
+            let rules = self.a11y.iter().flat_map(|report| &report.violations);
+            let rules = rules.map(|violation| format!("{} ({})", violation.rule, violation.help));
+            format!("Accessibility violations: {}", rules.format("; "))
+        };
+        let error = self.failure.as_ref().map(|failure| failure.message.clone());
+        (self.verdict == Verdict::Failed).then(|| error.unwrap_or_else(broken_rules))
     }
 }

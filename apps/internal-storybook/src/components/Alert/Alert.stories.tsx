@@ -11,9 +11,13 @@ const meta = {
 export default meta;
 type Story = StoryObj<typeof meta>;
 
-export const Info: Story = { args: { title: 'Maintenance on Sunday', children: 'Exports pause from 02:00 to 03:00 UTC.' } };
+export const Info: Story = {
+  args: { title: 'Maintenance on Sunday', children: 'Exports pause from 02:00 to 03:00 UTC.' },
+};
 
-export const Danger: Story = { args: { tone: 'danger', title: 'Payment failed', children: 'Update your card to keep your plan.' } };
+export const Danger: Story = {
+  args: { tone: 'danger', title: 'Payment failed', children: 'Update your card to keep your plan.' },
+};
 
 /** A dismissible alert needs `onDismiss`. */
 export const Dismissible: Story = {

@@ -22,7 +22,16 @@ export interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
  * Starts an action, such as saving a form. To go to another page, use a link.
  * @summary Starts an action
  */
-export function Button({ variant = 'secondary', size = 'md', loading = false, icon, primary, disabled, children, ...rest }: ButtonProps) {
+export function Button({
+  variant = 'secondary',
+  size = 'md',
+  loading = false,
+  icon,
+  primary,
+  disabled,
+  children,
+  ...rest
+}: ButtonProps) {
   return (
     <button
       type="button"

@@ -14,6 +14,12 @@ export interface StackProps {
 
 /** Lays out children in a row or a column with even spacing. */
 export function Stack({ direction = 'column', gap = 4, align = 'stretch', justify = 'start', children }: StackProps) {
-  const style = { display: 'flex', flexDirection: direction, gap: `var(--space-${gap})`, alignItems: align, justifyContent: justify };
+  const style = {
+    display: 'flex',
+    flexDirection: direction,
+    gap: `var(--space-${gap})`,
+    alignItems: align,
+    justifyContent: justify,
+  };
   return <div style={style}>{children}</div>;
 }

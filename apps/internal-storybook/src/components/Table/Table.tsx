@@ -20,7 +20,12 @@ export interface TableProps<Row> {
 }
 
 /** Rows of data under column headings. */
-export function Table<Row extends { id: Key }>({ caption, columns, rows, emptyMessage = 'Nothing here yet' }: TableProps<Row>) {
+export function Table<Row extends { id: Key }>({
+  caption,
+  columns,
+  rows,
+  emptyMessage = 'Nothing here yet',
+}: TableProps<Row>) {
   return (
     <table className="table">
       <caption>{caption}</caption>

@@ -8,6 +8,16 @@ export interface TextFieldProps extends FieldProps, Omit<InputHTMLAttributes<HTM
 }
 
 /** A labelled input for one line of text. */
-export const TextField = forwardRef<HTMLInputElement, TextFieldProps>(function TextField({ label, hint, error, type = 'text', ...rest }, ref) {
-  return <Field label={label} hint={hint} error={error} control={(props) => <input ref={ref} type={type} {...props} {...rest} />} />;
+export const TextField = forwardRef<HTMLInputElement, TextFieldProps>(function TextField(
+  { label, hint, error, type = 'text', ...rest },
+  ref,
+) {
+  return (
+    <Field
+      label={label}
+      hint={hint}
+      error={error}
+      control={(props) => <input ref={ref} type={type} {...props} {...rest} />}
+    />
+  );
 });

@@ -1,0 +1,138 @@
+// The scripts in this folder run in Storybook's preview before its own, and together fill in one `driver` object.
+// Rust calls the functions under the first heading; the rest is what the scripts share.
+
+declare const driver: Driver;
+
+interface Driver {
+  // Called from Rust.
+  boot(): Promise<{ problem?: string; transient: boolean; staticBuild: boolean }>;
+  whenOutdated(): Promise<unknown>;
+  importStory(entry: { id: string }, overrides: Overrides): Promise<Size | null>;
+  render(): Promise<Outcome>;
+  settle(): Promise<Outcome>;
+  outcome(): Outcome;
+  abandon(message: string): Outcome;
+  hasAxe(): boolean;
+  audit(): Promise<Outcome>;
+  bounds(): { area: Size & { x: number; y: number }; empty: boolean; beyondViewport: boolean };
+  inspect(query: { selector: string | null; styles: string[] }): object | null;
+  endFile(): Promise<{ reusable: boolean; outdated: boolean; linked: string[] }>;
+
+  // builder.js
+  outdated: boolean;
+  linkedFiles(): string[];
+  explainImportFailure(message: string): Promise<{ message: string; transient: boolean }>;
+
+  // leftovers.js
+  sleep(milliseconds: number): Promise<void>;
+  nextFrame(): Promise<void>;
+  rememberCleanPage(): void;
+  keepingModuleSetup<T>(load: () => Promise<T>): Promise<T>;
+  removeLeftovers(): Promise<boolean>;
+
+  // recorder.js
+  recording: Recorder;
+  startRecording(): Recorder;
+  clip(text: string, length: number): string;
+
+  // a11y.js
+  wantsA11y(story: Story): boolean;
+  a11yParameters(own: Settings | undefined, enabled: boolean): Settings;
+  summarizeAxe(results: AxeResults, enforced: boolean): object;
+
+  // viewport.js
+  viewportOf(parameters: Settings, globals: Settings): Size;
+
+  // story.js
+  story: Story;
+  isShowing: boolean;
+  root(): HTMLElement;
+  loadStory(id: string): Promise<Story>;
+
+  // bounds.js and inspect.js
+  childrenOf(element: Element): Node[];
+  storyElements(): Element[];
+  openingTag(element: Element): string;
+}
+
+interface Recorder {
+  phase: string;
+  warnings: string[];
+  console: ConsoleMessage[];
+  uncaught: (ErrorEvent | PromiseRejectionEvent)[];
+  ignoresUncaught: boolean;
+  transient: boolean;
+  awaitsAxe: boolean;
+  a11y: object | undefined;
+  finished: PromiseWithResolvers<unknown>;
+  fail(phase: string, error: unknown): void;
+  step(label: unknown, body: () => unknown): Promise<unknown>;
+  outcome(): Outcome;
+}
+
+type Size = { width: number; height: number };
+type Box = { left: number; top: number; right: number; bottom: number };
+type Overrides = { args: Settings; globals: Settings; play: boolean; a11y: boolean };
+type Failure = { phase: string; step?: string; message: string; stack: string };
+type Step = { name: string; depth: number; status: string; durationMs: number };
+type ConsoleMessage = { level: string; text: string };
+type Outcome = { failure?: Failure; steps: Step[]; console: ConsoleMessage[] };
+
+// What is used of Storybook, Vite and axe.
+
+/** Parameters, args or globals: whatever the project wrote. */
+type Settings = Record<string, any>;
+type StoryPart = (context: unknown) => Promise<unknown>;
+type StoryReport = { type: string; status: string; result: AxeResults & { error?: unknown } };
+type ViteError = { id?: string; message: string; frame?: string };
+type AxeNode = { target: (string | string[])[]; html?: string; failureSummary?: string };
+type AxeRule = { id: string; impact?: string; help: string; helpUrl: string; nodes: AxeNode[] };
+type AxeResults = { violations: AxeRule[]; passes?: AxeRule[]; incomplete?: AxeRule[] };
+
+interface Story {
+  id: string;
+  parameters: Settings;
+  initialArgs: Settings;
+  storyGlobals?: Settings;
+  usesMount?: boolean;
+  applyLoaders?: StoryPart;
+  applyBeforeEach?: StoryPart;
+  playFunction?: StoryPart;
+  applyAfterEach?: StoryPart;
+  runStep(label: string, play: unknown, context: unknown): Promise<unknown>;
+}
+
+interface StoryStore {
+  loadStory(which: { storyId: string }): Promise<Story>;
+  storyIndex: { entries: Record<string, object> };
+  args: { argsByStoryId: Record<string, Settings> };
+  userGlobals: { globals: Settings };
+  projectAnnotations: { globalTypes?: Record<string, { toolbar?: { items?: Settings[] } }> };
+}
+
+interface Preview {
+  storyStoreValue: StoryStore;
+  previewEntryError?: Error;
+  currentRender?: { torndown: boolean };
+  selectionStore: { selection?: object; setSelection(selection: object): void };
+  channel: {
+    transports: unknown[];
+    on(event: string, listener: (payload: any) => void): void;
+    emit(event: string, payload: unknown): void;
+  };
+  ready?(): Promise<void>;
+  teardownRender(render: object): Promise<void>;
+}
+
+interface ErrorConstructor {
+  stackTraceLimit: number;
+}
+
+interface Window {
+  drawSheet(cells: { label: string; png: string }[]): Promise<string>;
+  __STORYBOOK_PREVIEW__: Preview;
+  __STORYBOOK_HIGHLIGHT_INITIALIZED: boolean;
+  __vitest_browser__: boolean;
+  CONFIG_TYPE?: string;
+  axe: { reset(): void; configure(config: object): void; run(context: object, options: object): Promise<AxeResults> };
+}
