@@ -1,0 +1,53 @@
+//! One file for each command.
+
+pub(crate) mod call;
+pub(crate) mod serve;
+pub(crate) mod stdio;
+
+use std::{pin::Pin, process::ExitCode};
+
+pub(crate) type Outcome = anyhow::Result<ExitCode>;
+type Work = Pin<Box<dyn Future<Output = Outcome>>>;
+
+pub(crate) fn boxed(work: impl Future<Output = Outcome> + 'static) -> Work {
+    Box::pin(work)
+}
+
+pub(crate) fn exit_code(has_failed: bool) -> ExitCode {
+    if has_failed { ExitCode::from(crate::FAILED) } else { ExitCode::SUCCESS }
+}
+
+/// Drops the work on a signal, which stops whatever it started.
+pub(crate) async fn until_signal(work: Work) -> Outcome {
+    const INTERRUPTED: u8 = 130;
+    tokio::select! {
+        biased;
+        () = stop_signal() => Ok(ExitCode::from(INTERRUPTED)),
+        outcome = work => outcome,
+    }
+}
+
+/// Ends when the process is asked to stop.
+pub(crate) async fn stop_signal() {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let kinds = [SignalKind::interrupt(), SignalKind::terminate()];
+        if let [Ok(mut interrupt), Ok(mut terminate)] = kinds.map(signal) {
+            tokio::select! {
+                _ = interrupt.recv() => return,
+                _ = terminate.recv() => return,
+            }
+        }
+    }
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}
+
+/// Writes a result to standard output. A reader that has seen enough, such as `head`, is no error.
+pub(crate) fn print(text: &str) -> std::io::Result<()> {
+    use std::io::{ErrorKind, Write};
+    writeln!(std::io::stdout().lock(), "{text}")
+        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}

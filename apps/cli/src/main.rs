@@ -1,0 +1,72 @@
+//! The `storybook-mcp` command: flags and wiring only.
+
+mod commands;
+mod options;
+
+use std::{io::IsTerminal, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+use storybook_mcp::telemetry::Telemetry;
+use tracing_subscriber::{filter::Targets, prelude::*};
+
+use options::Options;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A tool, check or test reported a failure.
+const FAILED: u8 = 1;
+/// The command could not do its work at all. Wrong flags get this from clap too.
+const COULD_NOT_RUN: u8 = 2;
+
+/// An MCP server for any Storybook: find components, get their true API, check, see and test them.
+#[derive(Parser)]
+#[command(name = "storybook-mcp", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve MCP over Streamable HTTP, and a built Storybook beside it
+    Serve(commands::serve::Arguments),
+    /// Serve MCP on standard input and output
+    Stdio,
+    /// Call one tool and print its text
+    Call(commands::call::Arguments),
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(COULD_NOT_RUN)
+    })
+}
+
+fn run(Cli { command, options }: Cli) -> anyhow::Result<ExitCode> {
+    let telemetry =
+        if options.no_telemetry { Telemetry::default() } else { Telemetry::from_env()? };
+    let levels: Targets =
+        std::env::var("RUST_LOG").as_deref().unwrap_or("warn,rmcp=off").parse()?;
+    let log = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal());
+    tracing_subscriber::registry().with(log.with_filter(levels)).with(telemetry.layer()).init();
+
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(async {
+        let work = match command {
+            // It stops by itself on a signal, after the calls that are running.
+            Command::Serve(arguments) => return commands::serve::run(arguments, options).await,
+            Command::Stdio => commands::boxed(commands::stdio::run(options)),
+            Command::Call(arguments) => commands::boxed(commands::call::run(arguments, options)),
+        };
+        commands::until_signal(work).await
+    });
+    // Dropping the tasks stops child processes; a blocked read of standard input is not waited for.
+    runtime.shutdown_timeout(std::time::Duration::from_millis(200));
+    outcome
+}

@@ -1,0 +1,90 @@
+//! The flags that every command takes, and the addon that they describe.
+
+use addon_mcp::AddonContext;
+use anyhow::{Context, bail};
+use clap::{Args, ValueEnum};
+use storybook_mcp::{Source, StorybookContext, ToolNames};
+use url::Url;
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub(crate) struct Options {
+    /// A project, a built Storybook, a manifest file, or an http(s) or s3 URL. Repeat as ID=SOURCE to compose
+    #[arg(long, global = true, value_name = "[ID=]SOURCE", default_value = ".")]
+    source: Vec<String>,
+    /// Where the Storybook runs
+    #[arg(long, global = true, value_name = "URL", value_parser = web_url)]
+    storybook_url: Option<Url>,
+    /// The toolsets that are on: docs, dev, test, catalog, scenarios, design
+    #[arg(long, global = true, value_name = "NAMES", value_delimiter = ',')]
+    toolsets: Option<Vec<String>>,
+    /// Which spelling of tool names is listed. Both can always be called
+    #[arg(long, global = true, value_enum, default_value = "classic")]
+    tool_names: Spelling,
+    /// Send no OpenTelemetry data, even when an endpoint is set
+    #[arg(long, global = true)]
+    pub(crate) no_telemetry: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Spelling {
+    Classic,
+    #[value(name = "storybook-11")]
+    Storybook11,
+}
+
+impl Options {
+    /// Each source's id and location.
+    pub(crate) fn locations(&self) -> anyhow::Result<Vec<(&str, &str)>> {
+        let mut locations: Vec<(&str, &str)> = Vec::new();
+        for source in &self.source {
+            let is_id = |id: &str| {
+                !id.is_empty() && id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+            };
+            let named = source
+                .split_once('=')
+                .filter(|(id, _)| is_id(id) && !std::path::Path::new(source).exists());
+            let (id, location) = named.unwrap_or((Source::LOCAL, source));
+            if locations.iter().any(|(known, _)| known.eq_ignore_ascii_case(id)) {
+                bail!(
+                    "Two sources have the id `{id}`. Give each its own, as in --source ui=./ui --source icons=./icons."
+                );
+            }
+            locations.push((id, location));
+        }
+        Ok(locations)
+    }
+
+    pub(crate) fn sources(&self) -> anyhow::Result<Vec<Source>> {
+        self.locations()?
+            .into_iter()
+            .map(|(id, location)| Ok(Source::open(id, location)?))
+            .collect()
+    }
+
+    pub(crate) fn addon_context(&self, sources: Vec<Source>) -> AddonContext {
+        let mut context = AddonContext::new(StorybookContext::new().sources(sources)).tool_names(
+            match self.tool_names {
+                Spelling::Classic => ToolNames::Classic,
+                Spelling::Storybook11 => ToolNames::Storybook11,
+            },
+        );
+        if let Some(url) = &self.storybook_url {
+            context = context.storybook_url(url.clone());
+        }
+        if let Some(names) = &self.toolsets {
+            context = context.default_toolsets(names.iter().filter(|name| !name.trim().is_empty()));
+        }
+        context
+    }
+
+    /// The addon as the flags alone describe it.
+    pub(crate) async fn start(&self) -> anyhow::Result<addon_mcp::Addon> {
+        Ok(self.addon_context(self.sources()?).start().await?)
+    }
+}
+
+fn web_url(text: &str) -> anyhow::Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.context("expected a URL such as http://localhost:6006")
+}

@@ -1,0 +1,147 @@
+//! The addon's options, and the one place where its toolsets are put together.
+
+use axum::Router;
+use storybook_mcp::{Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset};
+use url::Url;
+
+use crate::dev;
+
+/// A [`StorybookContext`] with what the addon's own toolsets need.
+#[must_use]
+pub struct AddonContext {
+    pub(crate) storybook: StorybookContext,
+    pub(crate) storybook_url: Option<Url>,
+    pub(crate) default_toolsets: Option<Vec<String>>,
+    pub(crate) ruled_out: Vec<String>,
+    pub(crate) is_public: bool,
+    pub(crate) access: Access,
+    endpoint: String,
+    tool_names: ToolNames,
+    toolsets: Vec<Toolset>,
+}
+
+/// A started addon: its server, for any transport, and what it serves over HTTP besides.
+#[derive(Clone)]
+pub struct Addon {
+    pub(crate) server: Server,
+    pub(crate) access: Access,
+    pub(crate) endpoint: String,
+    pub(crate) routes: Router,
+}
+
+/// Why the addon did not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// An option names a toolset that does not exist.
+    #[error(transparent)]
+    Toolset(#[from] UnknownToolset),
+    /// The endpoint is not a path.
+    #[error("The endpoint must be a path such as /mcp, not {0:?}.")]
+    Endpoint(String),
+}
+
+impl AddonContext {
+    /// The addon at `/mcp` with its default toolsets, for loopback callers.
+    pub fn new(storybook: StorybookContext) -> Self {
+        Self {
+            storybook,
+            storybook_url: None,
+            default_toolsets: None,
+            ruled_out: Vec::new(),
+            is_public: false,
+            access: Access::default(),
+            endpoint: "/mcp".to_owned(),
+            tool_names: ToolNames::default(),
+            toolsets: Vec::new(),
+        }
+    }
+
+    /// Where the main source's Storybook runs.
+    pub fn storybook_url(self, url: Url) -> Self {
+        Self { storybook_url: Some(url), ..self }
+    }
+
+    /// The path to answer on, in place of `/mcp`.
+    pub fn endpoint(self, path: impl Into<String>) -> Self {
+        Self { endpoint: path.into(), ..self }
+    }
+
+    /// The toolsets of a request without `X-MCP-Toolsets`. The header can still name the others.
+    pub fn default_toolsets(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            default_toolsets: Some(
+                names.into_iter().map(|name| name.into().trim().to_lowercase()).collect(),
+            ),
+            ..self
+        }
+    }
+
+    /// Rules a toolset out: no request can turn it on.
+    pub fn without_toolset(mut self, name: impl Into<String>) -> Self {
+        self.ruled_out.push(name.into().trim().to_lowercase());
+        self
+    }
+
+    /// Adds a toolset of your own.
+    pub fn toolset(mut self, toolset: Toolset) -> Self {
+        self.toolsets.push(toolset);
+        self
+    }
+
+    /// The spelling that tools are listed under.
+    pub fn tool_names(self, tool_names: ToolNames) -> Self {
+        Self { tool_names, ..self }
+    }
+
+    /// Who may call, in place of loopback only.
+    pub fn access(self, access: Access) -> Self {
+        Self { access, ..self }
+    }
+
+    /// Serves strangers: only the read-only `docs` and `catalog` toolsets.
+    pub fn public(self, is_public: bool) -> Self {
+        Self { is_public, ..self }
+    }
+
+    /// Starts what the toolsets need. Call it inside a Tokio runtime.
+    pub async fn start(mut self) -> Result<Addon, StartError> {
+        let endpoint = self.endpoint.trim_end_matches('/').to_owned();
+        if !endpoint.starts_with('/') || endpoint.contains(['?', '#', ' ']) {
+            return Err(StartError::Endpoint(self.endpoint));
+        }
+        if let Some(url) = self.storybook_url.clone() {
+            let mut sources = self.storybook.all_sources().to_vec();
+            sources[0] = sources[0].clone().url(url);
+            self.storybook_url = sources[0].url.clone();
+            self.storybook = self.storybook.sources(sources);
+        }
+        let routes = Router::new();
+        let toolsets = [dev::toolset(&self)];
+
+        let mut server =
+            Server::builder(self.storybook).tool_names(self.tool_names).public(self.is_public);
+        for toolset in toolsets.into_iter().chain(self.toolsets) {
+            server = server.toolset(toolset);
+        }
+        for name in self.ruled_out {
+            server = server.without_toolset(name);
+        }
+        if let Some(names) = self.default_toolsets {
+            server = server.default_toolsets(names);
+        }
+        Ok(Addon { server: server.build()?, access: self.access, endpoint, routes })
+    }
+}
+
+impl Addon {
+    /// The server, for stdio or direct calls.
+    pub fn server(&self) -> &Server {
+        &self.server
+    }
+
+    /// The path that it answers on.
+    pub fn endpoint(&self) -> &str {
+        &self.endpoint
+    }
+}

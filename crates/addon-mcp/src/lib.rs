@@ -1,0 +1,24 @@
+//! Storybook's MCP server, with every toolset, as a layer for an axum dev server.
+//!
+//! ```no_run
+//! use addon_mcp::{AddonContext, AddonMcpLayer, built_storybook};
+//! use storybook_mcp::{Source, StorybookContext};
+//!
+//! # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
+//! let storybook = StorybookContext::new().sources([Source::open("local", "storybook-static")?]);
+//! let addon = AddonContext::new(storybook).start().await?;
+//! let app = built_storybook("storybook-static".as_ref()).layer(AddonMcpLayer::new(addon));
+//! axum::serve(tokio::net::TcpListener::bind("127.0.0.1:6007").await?, app).await?;
+//! # Ok(())
+//! # }
+//! ```
+
+mod context;
+mod dev;
+mod layer;
+mod static_files;
+mod status;
+
+pub use context::{Addon, AddonContext, StartError};
+pub use layer::{AddonMcpLayer, AddonMcpService};
+pub use static_files::built_storybook;

@@ -1,0 +1,23 @@
+//! The `docs` toolset: find a component and get its true API.
+
+pub mod find;
+mod get;
+mod get_story;
+mod list;
+mod search;
+
+use crate::Toolset;
+
+const INSTRUCTIONS: &str = "This server knows the team's design system. Before you write UI, find components with \
+search-documentation and read them with get-documentation (several ids in one call). Use only the props and imports \
+shown there; where a reply says that props are unknown or incomplete, do not guess.";
+
+pub(crate) fn toolset() -> Toolset {
+    Toolset::new("docs")
+        .public()
+        .instructions(INSTRUCTIONS)
+        .tool(search::SearchDocumentation)
+        .tool(get::GetDocumentation)
+        .tool(get_story::GetDocumentationForStory)
+        .tool(list::ListAllDocumentation)
+}
