@@ -62,6 +62,9 @@ impl Accepts {
     }
 
     fn add(&mut self, member: &str) {
+        if let Some(literals) = extracted(member) {
+            return self.literals.extend(literals);
+        }
         match member {
             "undefined" | "never" => {}
             "null" => self.null = true,
@@ -89,6 +92,13 @@ fn literal(text: &str) -> Option<Literal> {
     }
     let inner = text.strip_prefix('\'')?.strip_suffix('\'')?;
     (!inner.contains(['\'', '\\'])).then(|| Literal::String(inner.to_owned()))
+}
+
+/// The literals of `Extract<Size, "sm" | "md">`, which are the most that it can admit.
+fn extracted(text: &str) -> Option<Vec<Literal>> {
+    let arguments = text.strip_prefix("Extract<")?.strip_suffix('>')?;
+    let (comma, _) = outermost(arguments).find(|&(_, c)| c == ',')?;
+    union_members(&arguments[comma + 1..]).into_iter().map(literal).collect()
 }
 
 fn is_function(text: &str) -> bool {
@@ -156,6 +166,12 @@ mod tests {
         let shown: Vec<_> = accepts.literals.iter().map(ToString::to_string).collect();
         assert_eq!(shown, [r#""sm""#, r#""a|b""#, "2"]);
         assert!(accepts.is_closed());
+    }
+
+    #[test]
+    fn extracting_literals_gives_those_literals() {
+        assert_eq!(Accepts::of("Extract<Scale<A, B>, 'sm' | 2>"), Accepts::of("'sm' | 2"));
+        assert!(Accepts::of("Extract<Size, 'sm' | Other>").unknown);
     }
 
     #[test]

@@ -30,4 +30,4 @@ pub use accepts::{Accepts, Literal};
 pub use catalog::{Catalog, Entry};
 pub use lookup::Lookup;
 pub use model::*;
-pub use search::Hit;
+pub use search::{Hit, vocabulary::other_names};

@@ -1,7 +1,7 @@
 //! Ranked search over components, props, stories and docs.
 
 mod index;
-mod vocabulary;
+pub(crate) mod vocabulary;
 mod words;
 
 use itertools::Itertools;

@@ -1,6 +1,10 @@
 //! What UI components are called and what they are for. It stands in for the descriptions
 //! that most components lack.
 
+use std::{collections::HashMap, sync::LazyLock};
+
+use crate::text::fold;
+
 /// One kind of component.
 pub(super) struct Concept {
     /// Names that libraries give it.
@@ -21,6 +25,20 @@ pub(super) fn concepts() -> impl Iterator<Item = Concept> {
         let (kin, purpose) = rest.split_once('|')?;
         Some(Concept { names: list(names), kin: list(kin), purpose })
     })
+}
+
+/// What libraries call the kind of component that `name` names: `dialog` and others for `Modal`.
+pub fn other_names(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    static BY_NAME: LazyLock<HashMap<String, Vec<&str>>> = LazyLock::new(|| {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for Concept { names, .. } in concepts() {
+            for name in &names {
+                by_name.entry(fold(name)).or_default().extend(&names);
+            }
+        }
+        by_name
+    });
+    BY_NAME.get(&fold(name)).into_iter().flatten().copied()
 }
 
 #[cfg(test)]
