@@ -29,7 +29,7 @@ pub use browser::{Settings, StoryBrowser, Visit};
 pub use error::{Error, Result};
 pub use look::{Comparison, ElementDetails, Inspection, Photo, Picture, Query, Scene};
 pub use preview::{ConsoleMessage, Failure, Phase, Place, Step, StepStatus, Viewport};
-pub use storybook::{Location, LoopbackServer, Project, Storybook};
+pub use storybook::{Location, LoopbackServer, Project, Storybook, built_storybook};
 pub use testing::{
     A11yReport, StoryResult, TestOptions, TestRun, Verdict, Violation, ViolationNode,
 };

@@ -93,7 +93,7 @@ impl Visit<'_> {
             .collect();
         let page = Page::open(self.pool().chromium().await?).await?;
         let script =
-            format!("{}\ndrawSheet({})", include_str!("../../page/sheet.js"), json!(cells));
+            format!("{}\ndrawSheet({})", include_str!("../page/sheet.js"), json!(cells));
         let png: String = page.evaluate(&script).await?;
         Picture::from_png(
             BASE64_STANDARD.decode(png).map_err(|error| Error::Protocol(error.to_string()))?,

@@ -21,14 +21,14 @@ use crate::{Error, Result, Storybook};
 /// Runs before the page's own scripts.
 const DRIVER: &str = concat!(
     "if (window === top) { const driver = window.__storybookMcp = {};\n",
-    include_str!("../../page/builder.js"),
-    include_str!("../../page/leftovers.js"),
-    include_str!("../../page/recorder.js"),
-    include_str!("../../page/a11y.js"),
-    include_str!("../../page/viewport.js"),
-    include_str!("../../page/story.js"),
-    include_str!("../../page/bounds.js"),
-    include_str!("../../page/inspect.js"),
+    include_str!("../page/builder.js"),
+    include_str!("../page/leftovers.js"),
+    include_str!("../page/recorder.js"),
+    include_str!("../page/a11y.js"),
+    include_str!("../page/viewport.js"),
+    include_str!("../page/story.js"),
+    include_str!("../page/bounds.js"),
+    include_str!("../page/inspect.js"),
     "}\n//# sourceURL=storybook-mcp-driver"
 );
 

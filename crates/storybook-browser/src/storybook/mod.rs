@@ -4,19 +4,19 @@ mod dev_server;
 mod index;
 mod loopback;
 mod running;
+mod static_files;
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use axum::Router;
 use tokio::sync::Mutex;
-use tower_http::services::ServeDir;
 use url::Url;
 
 use self::dev_server::DevServer;
 pub(crate) use self::index::{Index, with_unindexed};
 pub use self::loopback::LoopbackServer;
+pub use self::static_files::built_storybook;
 use crate::{Error, Result};
 
 /// A dev server holds requests back while it compiles.
@@ -103,7 +103,7 @@ impl Storybook {
                     *server = Some(Server::Ours(dev));
                 }
                 (Location::Built(dir), None) => {
-                    let files = Router::new().fallback_service(ServeDir::new(dir));
+                    let files = built_storybook(dir);
                     *server = Some(Server::Static(LoopbackServer::start(files).await?));
                 }
                 (Location::Project(project), None) => {
