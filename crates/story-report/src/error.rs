@@ -33,6 +33,9 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// No scenario has the id or title. The text names the nearest ones.
+    #[error("{0}")]
+    UnknownScenario(String),
     /// The request cannot be answered as asked.
     #[error("{0}")]
     Request(String),

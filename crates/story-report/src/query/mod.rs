@@ -16,7 +16,7 @@ use crate::covers::{glob_matches, is_glob, normalize};
 use crate::index::Index;
 use crate::model::{Feature, Status};
 use crate::reply::{List, to_value};
-use crate::{Page, Reply, Result, Scenarios};
+use crate::{Error, Page, Reply, Result, Scenarios};
 
 /// Inline text attachments up to this size are worth a reader's tokens.
 const READABLE_ATTACHMENT_BYTES: usize = 2000;
@@ -76,26 +76,19 @@ impl Scenarios {
         Ok(Reply::array(items("scenarios", &index, &index.covering(&self.project, paths)), page))
     }
 
-    /// One scenario in full, with its feature. The inner error is a miss, with the nearest ids.
-    pub fn scenario(
-        &self,
-        report: Option<&str>,
-        id_or_title: &str,
-        page: Page,
-    ) -> Result<Result<Reply, String>> {
+    /// One scenario in full, with its feature.
+    pub fn scenario(&self, report: Option<&str>, id_or_title: &str, page: Page) -> Result<Reply> {
         let index = self.index(report)?;
-        Ok(index.find(id_or_title).map(|row| {
-            let row = index.row(row);
-            let Feature { id, title, source_file, summary, extra, .. } = row.feature;
-            let mut feature =
-                json!({ "id": id, "title": title, "sourceFile": source_file, "summary": summary });
-            extra.iter().for_each(|(key, value)| feature[key] = value.clone());
-            let mut scenario = row.scenario.clone();
-            if page.budget.is_some() {
-                scenario.attachments.iter_mut().for_each(make_readable);
-            }
-            Reply::object(json!({ "feature": feature, "scenario": scenario }), &[], page)
-        }))
+        let row = index.row(index.find(id_or_title).map_err(Error::UnknownScenario)?);
+        let Feature { id, title, source_file, summary, extra, .. } = row.feature;
+        let mut feature =
+            json!({ "id": id, "title": title, "sourceFile": source_file, "summary": summary });
+        extra.iter().for_each(|(key, value)| feature[key] = value.clone());
+        let mut scenario = row.scenario.clone();
+        if page.budget.is_some() {
+            scenario.attachments.iter_mut().for_each(make_readable);
+        }
+        Ok(Reply::object(json!({ "feature": feature, "scenario": scenario }), &[], page))
     }
 
     /// Each feature with its counts.

@@ -79,7 +79,7 @@ proptest! {
         let listed = pages(|page| project.scenarios.list(None, &Filter::default(), page));
         let ids: Vec<_> = listed.iter().flat_map(|page| pluck(page, "id")).collect();
         prop_assert_eq!(ids, pluck(&project.list(), "id"));
-        let one = pages(|page| project.scenarios.scenario(None, "s0", page).map(Result::unwrap));
+        let one = pages(|page| project.scenarios.scenario(None, "s0", page));
         prop_assert_eq!(&one[0]["scenario"]["id"], "s0");
     }
 }

@@ -89,14 +89,13 @@ fn one_scenario_comes_without_siblings_or_base64() {
         { "name": "shot", "body": "iVBORw==", "contentEncoding": "BASE64" },
     ]);
     let project = Project::with(REPORT, content);
-    let found =
-        parse(project.scenarios.scenario(None, "Title checkout", BUDGETED).map(Result::unwrap));
+    let found = parse(project.scenarios.scenario(None, "Title checkout", BUDGETED));
     assert_eq!(found["feature"]["summary"]["total"], 2);
     assert!(!found.to_string().contains("refund"));
     assert_eq!(pluck(&found["scenario"]["attachments"], "body"), ["hello", ""]);
     assert_eq!(project.scenario("checkout")["scenario"]["attachments"][1]["body"], "iVBORw==");
 
-    let miss = project.scenarios.scenario(None, "chekout", ALL).unwrap().unwrap_err();
+    let miss = project.scenarios.scenario(None, "chekout", ALL).unwrap_err().to_string();
     assert_eq!(miss, "Scenario not found: chekout. Nearest: checkout.");
 }
 

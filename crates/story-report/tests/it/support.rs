@@ -57,7 +57,7 @@ impl Project {
     }
 
     pub(crate) fn scenario(&self, name: &str) -> Value {
-        parse(self.scenarios.scenario(None, name, ALL).map(Result::unwrap))
+        parse(self.scenarios.scenario(None, name, ALL))
     }
 
     pub(crate) fn trajectory(&self, reset: bool) -> Value {
