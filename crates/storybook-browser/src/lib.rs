@@ -26,6 +26,7 @@ mod storybook;
 mod testing;
 
 pub use browser::{Settings, StoryBrowser, Visit};
+pub use chromium::find_browser;
 pub use error::{Error, Result};
 pub use look::{Comparison, ElementDetails, Inspection, Photo, Picture, Query, Scene};
 pub use preview::{ConsoleMessage, Failure, Phase, Place, Step, StepStatus, Viewport};

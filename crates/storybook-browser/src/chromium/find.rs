@@ -34,7 +34,7 @@ const WINDOWS_PATHS: [&str; 3] = [
 ];
 
 /// The browser that `setting` names, else one on `PATH` or in a usual place.
-pub(super) fn find_browser(setting: Option<&Path>) -> Result<PathBuf> {
+pub fn find_browser(setting: Option<&Path>) -> Result<PathBuf> {
     if let Some(path) = setting {
         return which::which(path).map_err(|_| Error::BrowserStart {
             path: path.to_owned(),

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use connection::Connection;
 pub(crate) use connection::Event;
+pub use find::find_browser;
 pub(crate) use page::{Page, Rect};
 
 use crate::process::Child;
@@ -61,7 +62,7 @@ pub(crate) struct Chromium {
 
 impl Chromium {
     pub(crate) async fn launch(setting: Option<&Path>) -> Result<Self> {
-        let path = find::find_browser(setting)?;
+        let path = find_browser(setting)?;
         tracing::debug!(browser = %path.display(), "starting the browser");
         let mut process = Child::spawn(&path, |command, scratch| {
             let mut profile = OsString::from("--user-data-dir=");

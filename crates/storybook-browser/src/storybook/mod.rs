@@ -107,7 +107,7 @@ impl Storybook {
                     *server = Some(Server::Static(LoopbackServer::start(files).await?));
                 }
                 (Location::Project(project), None) => {
-                    *server = Some(match self.find_running(project).await {
+                    *server = Some(match self.running_dev_server().await {
                         Some(url) => Server::Theirs(url),
                         None => Server::Starting(DevServer::spawn(project)?),
                     });
@@ -116,8 +116,9 @@ impl Storybook {
         }
     }
 
-    async fn find_running(&self, project: &Project) -> Option<Url> {
-        let project = project.clone();
+    /// The address of a dev server that is already running for the project. It starts nothing.
+    pub async fn running_dev_server(&self) -> Option<Url> {
+        let project = self.project()?.clone();
         for url in tokio::task::spawn_blocking(move || running::addresses(&project)).await.ok()? {
             if serves_preview(self.http(), &url).await {
                 return Some(url);
