@@ -13,6 +13,8 @@ use crate::{
 
 /// The version of what stands under the extra key.
 pub(crate) const EXTRAS_VERSION: u32 = 1;
+/// The name of our own errors, whose messages need no trimming.
+pub(crate) const PLAIN_ERROR: &str = "DocumentationError";
 const EXTRAS_KEY: &str = "storybookMcp";
 
 /// What a manifest's standard fields cannot say about the Storybook.
@@ -178,7 +180,7 @@ fn tags<'a>(deprecated: &'a Option<String>, tags: &'a [DocTag]) -> IndexMap<&'a 
 }
 
 fn error(message: &str) -> Option<Value> {
-    (!message.is_empty()).then(|| json!({"name": "Error", "message": message}))
+    (!message.is_empty()).then(|| json!({"name": PLAIN_ERROR, "message": message}))
 }
 
 fn without_blanks(mut object: Value) -> Value {

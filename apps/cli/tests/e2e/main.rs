@@ -1,4 +1,11 @@
 //! The real binary, driven as users and their clients drive it.
 
+mod commands;
 mod docs;
+mod http;
+mod links;
+mod s3;
+mod sdk_clients;
 mod support;
+mod telemetry;
+mod toolsets;

@@ -184,7 +184,11 @@ pub(super) fn list(items: Vec<String>, first_number: Option<u32>) -> Piece {
         let marker =
             first_number.map_or("- ".to_owned(), |first| format!("{}. ", first as usize + at));
         let text = if text.contains("```") { text.clone() } else { text.replace("\n\n", "\n") };
-        format!("{marker}{}", text.replace('\n', &format!("\n{}", " ".repeat(marker.len()))))
+        let indent = " ".repeat(marker.len());
+        let lines = text
+            .lines()
+            .map(|line| if line.is_empty() { String::new() } else { format!("{indent}{line}") });
+        format!("{marker}{}", { lines }.join("\n").trim_start())
     };
     Piece::Block(items.iter().filter(|text| !text.is_empty()).enumerate().map(item).join("\n"))
 }

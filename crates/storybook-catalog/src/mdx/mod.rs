@@ -101,10 +101,10 @@ fn parse(source: &str) -> Result<Node, String> {
 /// An upper estimate of how deep the page's tree is.
 fn nesting(source: &str) -> usize {
     let (mut depth, mut deepest) = (0_usize, 0);
-    let mut in_code = false;
+    let mut fence = None;
     for line in source.lines() {
-        in_code ^= line.trim_start().starts_with("```");
-        if in_code {
+        fence = crate::render::fence_after(fence, line);
+        if fence.is_some() {
             continue;
         }
         let margin = line.len()

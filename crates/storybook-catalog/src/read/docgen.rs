@@ -57,7 +57,7 @@ impl ReactDocgen {
         let props =
             self.props.into_iter().flatten().map(|(name, prop)| prop.into_prop(name, is_generic));
         let unresolved = |name: String| {
-            format!("Storybook's docgen did not follow a `{name}` type that the props extend")
+            format!("Storybook's docgen did not follow `{name}`, which the props extend")
         };
         Api {
             type_params: type_params.map(|params| format!("<{params}>")).unwrap_or_default(),

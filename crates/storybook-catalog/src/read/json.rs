@@ -61,7 +61,7 @@ impl<'a> JsonFile<'a> {
     ) -> Option<T> {
         // Finding a line reads the file from its start, so only the first few get one.
         const PLACED: usize = 100;
-        let error = match serde_json::from_str(raw.get()) {
+        let error = match object(raw.get()) {
             Ok(value) => return Some(value),
             Err(error) => error,
         };
@@ -89,6 +89,14 @@ impl<'a> JsonFile<'a> {
             if error.line() == 1 { before.rsplit('\n').next().map_or(0, str::len) } else { 0 };
         problem.at(line as u32, (indent + error.column()).max(1) as u32)
     }
+}
+
+/// Serde would also fill a struct from an array, field by field.
+fn object<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
+    if text.starts_with('[') {
+        serde_json::from_str::<serde_json::Map<_, _>>(text)?;
+    }
+    serde_json::from_str(text)
 }
 
 fn advice(error: &serde_json::Error) -> String {

@@ -16,7 +16,7 @@ use crate::{
     Component, Contents, Diagnostic, Doc, DocTag, Story, ids,
     jsdoc::{split_tags, take_tag},
     text::{one_line, shorten},
-    write::{ComponentExtras, StoryExtras},
+    write::{ComponentExtras, PLAIN_ERROR, StoryExtras},
 };
 
 /// A component's row, and what its `docgen` and `stories` references point at.
@@ -355,7 +355,7 @@ fn error_text(error: Option<Value>) -> String {
     let Some(error) = error else { return String::new() };
     let message = error["message"].as_str().or(error.as_str()).unwrap_or_default();
     let name = error["name"].as_str().unwrap_or("Error");
-    if name == "Error" && !message.is_empty() && !message.contains('\n') {
+    if name == PLAIN_ERROR {
         return message.to_owned();
     }
     let is_frame = |line: &str| {
@@ -368,10 +368,10 @@ fn error_text(error: Option<Value>) -> String {
         message.lines().skip_while(|line| line.trim().is_empty() || line.starts_with("File: "));
     let cause =
         one_line(&cause.take_while(|line| !line.trim().is_empty() && !is_frame(line)).join(" "));
-    let text = if cause.is_empty() || name == "Error" {
-        format!("{name} {cause}")
-    } else {
-        format!("{name}: {cause}")
+    let text = match name {
+        _ if cause.is_empty() => name.to_owned(),
+        "Error" => cause,
+        _ => format!("{name}: {cause}"),
     };
     shorten(text.trim(), 300).into_owned()
 }

@@ -21,7 +21,7 @@ pub fn fenced(language: &str, code: &str) -> String {
 }
 
 /// The fence that is open after this line, given the one that was open before it.
-fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
+pub(crate) fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
     let line = line.trim();
     let Some(mark) = line.chars().next().filter(|c| ['`', '~'].contains(c)) else { return open };
     let (run, rest) = line.split_at(line.len() - line.trim_start_matches(mark).len());

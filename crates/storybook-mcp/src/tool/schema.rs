@@ -32,12 +32,10 @@ fn simplify(schema: &mut Schema) {
         let Some(Value::Array(mut options)) = schema.shift_remove(key) else { continue };
         // An optional argument is left out, not null.
         options.retain(|option| option["type"] != "null");
-        if let Some(values) =
-            options.iter().map(|option| option.get("const")).collect::<Option<Vec<_>>>()
-        {
+        if let Some(values) = options.iter().map(fixed_values).collect::<Option<Vec<_>>>() {
             schema.extend([
-                ("type".to_owned(), options[0]["type"].clone()),
-                ("enum".to_owned(), json!(values)),
+                ("type".to_owned(), json!("string")),
+                ("enum".to_owned(), values.concat().into()),
             ]);
         } else if let [Value::Object(only)] = &options[..] {
             let mut only = Schema::from(only.clone());
@@ -75,4 +73,13 @@ fn simplify(schema: &mut Schema) {
         "minimum" => *value != 0,
         _ => true,
     });
+}
+
+/// The strings that one branch of a Rust enum's schema allows.
+fn fixed_values(option: &Value) -> Option<Vec<Value>> {
+    let values = option
+        .get("const")
+        .map(|value| vec![value.clone()])
+        .or_else(|| option["enum"].as_array().cloned());
+    values.filter(|_| option["type"] == "string")
 }

@@ -1,6 +1,8 @@
 //! Starting the binary and talking to it.
 
 mod clients;
+mod published;
+mod s3;
 
 use std::{
     fs,
@@ -9,6 +11,8 @@ use std::{
 };
 
 pub(crate) use clients::{Mcp, Served, Stdio};
+pub(crate) use published::published;
+pub(crate) use s3::S3;
 
 /// A path in this repository.
 pub(crate) fn repository(path: &str) -> PathBuf {
@@ -27,6 +31,15 @@ pub(crate) fn binary() -> Command {
     }
     command.env("STORYBOOK_DISABLE_TELEMETRY", "1");
     command
+}
+
+/// Waits for something that takes as long as the machine does.
+pub(crate) fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed().as_secs() < 120, "gave up waiting until {what}");
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
 }
 
 /// How a command ended.

@@ -1,0 +1,40 @@
+use serde_json::json;
+
+use crate::support::{Mcp, Stdio, published, run};
+
+#[test]
+fn exit_codes_and_streams() {
+    let folder = published();
+    folder.write("broken.json", "{\n  \"components\": {,");
+    let cases: [&[&str]; 8] = [
+        &["call", "search-documentation", r#"{"query": "button"}"#],
+        &["call", "docs-list", "--source", "manifests/components.json"],
+        &["call", "docs-list", "--source", "broken.json"],
+        &["call", "docs-list", "[]"],
+        &["call", "docs-list", "--source", "missing"],
+        &["call", "docs-list", "--source", ".", "--source", "."],
+        &["call", "docs-list", "--source", "ftp://localhost/x"],
+        &["call", "docs-list", "--toolsets", "doc"],
+    ];
+    let transcript = cases.map(|arguments| {
+        let ran = run(folder.binary().args(arguments));
+        format!(
+            "$ {}\nexit {}\n-- stdout\n{}-- stderr\n{}",
+            arguments.join(" "),
+            ran.code,
+            ran.stdout,
+            ran.stderr
+        )
+    });
+    insta::assert_snapshot!(transcript.join("\n"));
+}
+
+#[test]
+fn stdio_outlives_lines_that_are_not_messages() {
+    let folder = published();
+    let server = Stdio::start(&mut folder.binary());
+    for line in ["{", "null", "", r#"[{"jsonrpc": "2.0", "id": 2, "method": "ping"}]"#] {
+        server.send(line);
+        assert_eq!(server.request("ping", json!({}))["result"], json!({}), "after {line}");
+    }
+}
