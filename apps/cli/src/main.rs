@@ -34,9 +34,12 @@ enum Command {
     /// Serve MCP over Streamable HTTP, and a built Storybook beside it
     Serve(commands::serve::Arguments),
     /// Serve MCP on standard input and output
-    Stdio,
+    Stdio(commands::scenarios::ApiPort),
     /// Call one tool and print its text
     Call(commands::call::Arguments),
+    /// Work with recorded test results
+    #[command(subcommand)]
+    Scenarios(commands::scenarios::Command),
 }
 
 fn main() -> ExitCode {
@@ -61,7 +64,10 @@ fn run(Cli { command, options }: Cli) -> anyhow::Result<ExitCode> {
         let work = match command {
             // It stops by itself on a signal, after the calls that are running.
             Command::Serve(arguments) => return commands::serve::run(arguments, options).await,
-            Command::Stdio => commands::boxed(commands::stdio::run(options)),
+            Command::Stdio(api) => commands::boxed(commands::stdio::run(api, options)),
+            Command::Scenarios(command) => {
+                commands::boxed(commands::scenarios::run(command, options))
+            }
             Command::Call(arguments) => commands::boxed(commands::call::run(arguments, options)),
         };
         commands::until_signal(work).await

@@ -4,7 +4,7 @@ use axum::Router;
 use storybook_mcp::{Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset};
 use url::Url;
 
-use crate::dev;
+use crate::{dev, scenarios::Desk};
 
 /// A [`StorybookContext`] with what the addon's own toolsets need.
 #[must_use]
@@ -27,6 +27,7 @@ pub struct Addon {
     pub(crate) access: Access,
     pub(crate) endpoint: String,
     pub(crate) routes: Router,
+    pub(crate) scenarios: Option<Desk>,
 }
 
 /// Why the addon did not start.
@@ -39,6 +40,9 @@ pub enum StartError {
     /// The endpoint is not a path.
     #[error("The endpoint must be a path such as /mcp, not {0:?}.")]
     Endpoint(String),
+    /// The project's folder cannot be opened.
+    #[error(transparent)]
+    Scenarios(#[from] story_report::Error),
 }
 
 impl AddonContext {
@@ -116,7 +120,9 @@ impl AddonContext {
             self.storybook_url = sources[0].url.clone();
             self.storybook = self.storybook.sources(sources);
         }
-        let routes = Router::new();
+        let scenarios = Desk::open(&self)?;
+        self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
+        let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
         let toolsets = [dev::toolset(&self)];
 
         let mut server =
@@ -130,7 +136,7 @@ impl AddonContext {
         if let Some(names) = self.default_toolsets {
             server = server.default_toolsets(names);
         }
-        Ok(Addon { server: server.build()?, access: self.access, endpoint, routes })
+        Ok(Addon { server: server.build()?, access: self.access, endpoint, routes, scenarios })
     }
 }
 

@@ -33,7 +33,7 @@ struct Shared {
 impl AddonMcpLayer {
     /// The layer for a started addon.
     pub fn new(addon: Addon) -> Self {
-        let Addon { server, access, endpoint, routes } = addon;
+        let Addon { server, access, endpoint, routes, .. } = addon;
         let routes =
             routes.has_routes().then(|| routes.route_layer(AccessLayer::new(access.clone())));
         let handler = StorybookMcpHandler::new(server).access(access).endpoint(&endpoint);

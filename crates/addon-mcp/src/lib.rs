@@ -16,9 +16,12 @@
 mod context;
 mod dev;
 mod layer;
+mod scenarios;
 mod static_files;
 mod status;
 
 pub use context::{Addon, AddonContext, StartError};
 pub use layer::{AddonMcpLayer, AddonMcpService};
+pub use scenarios::project_scenarios;
 pub use static_files::built_storybook;
+pub use story_report;

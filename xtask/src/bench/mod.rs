@@ -2,6 +2,7 @@
 
 mod docs;
 mod process;
+mod scenarios;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -11,6 +12,8 @@ use xshell::Shell;
 pub(crate) enum Benchmark {
     /// Published manifests, beside @storybook/mcp (the default)
     Docs(docs::Arguments),
+    /// Scenario queries, beside reading and parsing the report in Node
+    Scenarios(scenarios::Arguments),
 }
 
 pub(crate) fn run(sh: &Shell, benchmark: Option<Benchmark>) -> Result<()> {
@@ -18,5 +21,6 @@ pub(crate) fn run(sh: &Shell, benchmark: Option<Benchmark>) -> Result<()> {
     let binary = crate::build_binary(sh, "release")?;
     match benchmark.unwrap_or(Benchmark::Docs(docs::Arguments::default())) {
         Benchmark::Docs(arguments) => docs::run(sh, &binary, arguments),
+        Benchmark::Scenarios(arguments) => scenarios::run(sh, &binary, arguments),
     }
 }

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 pub(crate) mod call;
+pub(crate) mod scenarios;
 pub(crate) mod serve;
 pub(crate) mod stdio;
 

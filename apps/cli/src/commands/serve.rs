@@ -33,6 +33,8 @@ pub(crate) struct Arguments {
     /// A host name that clients may call this server by. Repeatable
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     allowed_host: Vec<String>,
+    #[command(flatten)]
+    scenarios_api: super::scenarios::ApiPort,
 }
 
 pub(crate) async fn run(arguments: Arguments, options: Options) -> Outcome {
@@ -57,6 +59,7 @@ pub(crate) async fn run(arguments: Arguments, options: Options) -> Outcome {
         .start()
         .await?;
     addon.server().warm_up();
+    arguments.scenarios_api.serve(&addon, address.ip()).await?;
 
     let listener = TcpListener::bind(address)
         .await

@@ -5,6 +5,7 @@ mod docs;
 mod http;
 mod links;
 mod s3;
+mod scenarios;
 mod sdk_clients;
 mod support;
 mod telemetry;

@@ -72,6 +72,8 @@ pub(crate) struct Served {
     /// Sent with every message.
     pub(crate) headers: Vec<(&'static str, String)>,
     pub(crate) http: Client,
+    /// What it logged until it was ready.
+    pub(crate) startup: Vec<String>,
 }
 
 impl Served {
@@ -92,12 +94,15 @@ impl Served {
             .lines()
             .map_while(Result::ok)
             .inspect(|line| eprintln!("{line}"));
+        let mut startup = Vec::new();
         let url = log
+            .by_ref()
+            .inspect(|line| startup.push(line.clone()))
             .find_map(|line| line.strip_prefix("Serving MCP at ").map(str::to_owned))
             .expect("the server did not start");
         std::thread::spawn(move || log.for_each(drop));
         let http = Client::builder().no_proxy().timeout(Duration::from_secs(300)).build().unwrap();
-        Self { child, url, headers: Vec::new(), http }
+        Self { child, url, headers: Vec::new(), http, startup }
     }
 
     /// The URL of another path on the same port.
