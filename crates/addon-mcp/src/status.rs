@@ -115,7 +115,7 @@ async fn source_status<'a>(
         counted(catalog.docs.len(), "docs page", "docs pages"),
     );
     let failed = catalog.components.iter().filter(|component| !component.error.is_empty());
-    let mut problems: Vec<String> = (snapshot.stale.iter().cloned())
+    let mut problems: Vec<String> = (snapshot.stale.iter().map(ToString::to_string))
         .chain(catalog.diagnostics.iter().map(ToString::to_string))
         .chain(failed.map(|component| format!("{}: {}", component.id, component.error)))
         .collect();

@@ -1,9 +1,12 @@
 //! Writes contents as `index.json` and v0 manifests. `@storybook/mcp` reads the standard fields;
 //! what they cannot hold goes under one extra key, so that we read everything back.
+//!
+//! The components manifest repeats the other two files and is the only one that we read, so replacing
+//! that one file publishes a whole update.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value, json, value::RawValue};
 
 use crate::{
     Api, Component, Contents, Curation, Diagnostic, Doc, DocTag, EntryKind, Prop, Story,
@@ -18,12 +21,15 @@ pub(crate) const PLAIN_ERROR: &str = "DocumentationError";
 const EXTRAS_KEY: &str = "storybookMcp";
 
 /// What a manifest's standard fields cannot say about the Storybook.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct ManifestExtras {
+pub(crate) struct ManifestExtras<'a> {
     pub(crate) v: u32,
     pub(crate) framework: String,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    #[serde(borrow)]
+    pub(crate) docs: Option<&'a RawValue>,
+    pub(crate) entries: Option<&'a RawValue>,
 }
 
 /// What they cannot say about a component.
@@ -63,11 +69,16 @@ pub fn write_storybook(contents: &Contents) -> [(&'static str, String); 3] {
     });
     let components =
         contents.components.iter().map(|c| (c.id.clone(), component(c, &c.story_path)));
-    let extras = ManifestExtras {
-        v: EXTRAS_VERSION,
-        framework: contents.framework.clone(),
-        diagnostics: contents.diagnostics.clone(),
-    };
+    let entries = Map::from_iter(entries);
+    let docs = docs(contents.docs.iter().map(|doc| &**doc));
+    let extras = json!({
+        "v": EXTRAS_VERSION,
+        "framework": contents.framework,
+        "diagnostics": contents.diagnostics,
+        "docs": docs,
+        "entries": entries,
+    });
+    let mark = json!({"v": EXTRAS_VERSION});
     let manifest = json!({
         "v": 0,
         "meta": {"docgen": "react-component-meta"},
@@ -75,8 +86,8 @@ pub fn write_storybook(contents: &Contents) -> [(&'static str, String); 3] {
         "components": Map::from_iter(components),
     });
     [
-        (STORY_INDEX, json!({"v": 5, "entries": Map::from_iter(entries)})),
-        (DOCS_MANIFEST, json!({"v": 0, "docs": docs(contents.docs.iter().map(|doc| &**doc))})),
+        (STORY_INDEX, json!({"v": 5, "entries": entries, EXTRAS_KEY: mark})),
+        (DOCS_MANIFEST, json!({"v": 0, "docs": docs, EXTRAS_KEY: mark})),
         (COMPONENTS_MANIFEST, manifest),
     ]
     .map(|(path, value)| (path, value.to_string()))

@@ -40,6 +40,7 @@ pub struct Source {
     /// The one file that it is, when it is not a whole built Storybook.
     pub entry: Option<String>,
     catalogs: Option<Arc<dyn CatalogSource>>,
+    remote: Option<Url>,
 }
 
 /// Anything that can give a catalog: published manifests, or a project's source.
@@ -58,7 +59,7 @@ pub struct Snapshot {
     /// The catalog.
     pub catalog: Arc<Catalog>,
     /// Why it could not be checked or renewed, when it is the last good one.
-    pub stale: Option<String>,
+    pub stale: Option<SourceError>,
 }
 
 /// Why a source has no catalog.
@@ -99,7 +100,7 @@ impl Source {
     pub fn new(id: impl Into<String>) -> Self {
         let id = id.into();
         let title = if id == Self::LOCAL { "Local".to_owned() } else { id.clone() };
-        Self { id, title, url: None, directory: None, entry: None, catalogs: None }
+        Self { id, title, url: None, directory: None, entry: None, catalogs: None, remote: None }
     }
 
     /// A source at a folder, a JSON file, an `http(s)://` URL or an `s3://bucket/prefix`.
@@ -117,7 +118,10 @@ impl Source {
         url.set_path(&root);
         let source = Self { entry, ..source };
         match url.scheme() {
-            "http" | "https" => Ok(source.url(url.clone()).provider(HttpProvider::new(url))),
+            "http" | "https" => Ok(Self {
+                remote: Some(url.clone()),
+                ..source.url(url.clone()).provider(HttpProvider::new(url))
+            }),
             #[cfg(feature = "s3")]
             "s3" => Ok(source.provider(crate::provider::ObjectStoreProvider::s3(&url)?)),
             #[cfg(not(feature = "s3"))]
@@ -178,7 +182,12 @@ impl Source {
     /// Takes its catalog from something other than published files.
     #[must_use]
     pub fn catalog_source(self, catalogs: Arc<dyn CatalogSource>) -> Self {
-        Self { catalogs: Some(catalogs), ..self }
+        Self { catalogs: Some(catalogs), remote: None, ..self }
+    }
+
+    /// The root that [`Source::open`] fetches it from over HTTP, with any credentials in that URL.
+    pub fn remote(&self) -> Option<&Url> {
+        self.remote.as_ref()
     }
 
     pub(crate) fn catalogs(&self) -> Option<&dyn CatalogSource> {

@@ -119,7 +119,14 @@ pub fn read_storybook(files: &Files) -> Result<Contents, ReadError> {
     for (position, path) in files.roots().into_iter().enumerate() {
         let Some(file) = files.open(path) else { continue };
         match file.and_then(|file| reading.add(file)) {
-            Ok(()) => {}
+            Ok(Written::Whole) => break,
+            // The first publication is under way, and its components manifest is still to come.
+            Ok(Written::Part)
+                if files.entry.is_none() && !reading.kinds.contains(&Kind::Components) =>
+            {
+                return Err(ReadError::NoFiles);
+            }
+            Ok(_) => {}
             Err(problem) if position == 0 => return Err(ReadError::Unreadable(problem)),
             Err(problem) => reading.contents.diagnostics.push(problem),
         }
@@ -152,6 +159,13 @@ enum Kind {
     Project,
 }
 
+/// Whether `write_storybook` wrote a file, and as what.
+enum Written {
+    Whole,
+    Part,
+    Elsewhere,
+}
+
 /// The top level of every format we read. A file's fields tell its format, not its name.
 #[derive(Deserialize)]
 #[serde(expecting = "a JSON object")]
@@ -166,7 +180,7 @@ struct Document<'a> {
     directives: Option<&'a RawValue>,
     framework: Option<Value>,
     #[serde(rename = "storybookMcp")]
-    extras: Option<ManifestExtras>,
+    extras: Option<ManifestExtras<'a>>,
 }
 
 struct Reading<'a> {
@@ -177,7 +191,7 @@ struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    fn add(&mut self, file: JsonFile<'a>) -> Result<(), Diagnostic> {
+    fn add(&mut self, file: JsonFile<'a>) -> Result<Written, Diagnostic> {
         let document: Document<'a> = file.parse()?;
         let contents = &mut self.contents;
         let kind = if document.directives.is_some() || document.modules.is_some() {
@@ -206,12 +220,17 @@ impl<'a> Reading<'a> {
                 "has no `components`, `docs`, `entries` or `modules`. Use a Storybook manifest or index.json, a Custom Elements Manifest or a Compodoc file.",
             ));
         };
-        if let Some(extras) = document.extras {
-            contents.framework = extras.framework;
-            contents.diagnostics.extend(extras.diagnostics);
-        }
         self.kinds.push(kind);
-        Ok(())
+        let Some(extras) = document.extras else { return Ok(Written::Elsewhere) };
+        let Some((docs, entries)) = extras.docs.zip(extras.entries) else {
+            return Ok(Written::Part);
+        };
+        contents.framework = extras.framework;
+        contents.diagnostics.extend(extras.diagnostics);
+        manifest::read_docs(self.files, file, docs, contents)?;
+        story_index::read(file, entries, contents)?;
+        self.kinds.extend([Kind::Docs, Kind::Index]);
+        Ok(Written::Whole)
     }
 }
 

@@ -40,6 +40,8 @@ struct Slot {
     state: Option<Arc<State>>,
     /// The refresh under way, which every caller shares.
     refresh: Option<Shared<BoxFuture<'static, ()>>>,
+    /// The source has outlasted our patience and not recovered, so no call waits for it again.
+    is_hanging: bool,
 }
 
 struct State {
@@ -76,7 +78,11 @@ impl Manifests {
             match &state {
                 None => refresh.await,
                 Some(earlier) => {
-                    if tokio::time::timeout(PATIENCE, refresh).await.is_err() {
+                    if slot.lock().is_hanging
+                        || tokio::time::timeout(PATIENCE, refresh).await.is_err()
+                    {
+                        let mut slot = slot.lock();
+                        slot.is_hanging = slot.refresh.is_some();
                         let slow = SourceError::Other(format!(
                             "The source did not answer within {} s.",
                             PATIENCE.as_secs()
@@ -115,12 +121,14 @@ impl Manifests {
             let (slot, span) = (slot.clone(), tracing::info_span!("refresh", source = source.id));
             let work = async move {
                 let known = earlier.as_ref().and_then(|state| state.reading.clone());
+                let started = Instant::now();
                 let outcome =
                     std::panic::AssertUnwindSafe(loader.refresh(known)).catch_unwind().await;
                 let outcome = outcome.unwrap_or_else(|_| {
                     Err(SourceError::Other("The manifest provider panicked.".to_owned()))
                 });
                 *slot.lock() = Slot {
+                    is_hanging: outcome.is_err() && started.elapsed() > PATIENCE,
                     state: Some(Arc::new(State::after(earlier.as_deref(), outcome))),
                     refresh: None,
                 };
@@ -169,9 +177,7 @@ impl State {
 
     fn answer(&self, error: Option<&SourceError>) -> Result<Snapshot, SourceError> {
         match (&self.last_good, error) {
-            (Some(catalog), _) => {
-                Ok(Snapshot { catalog: catalog.clone(), stale: error.map(ToString::to_string) })
-            }
+            (Some(catalog), _) => Ok(Snapshot { catalog: catalog.clone(), stale: error.cloned() }),
             (None, Some(error)) => Err(error.clone()),
             (None, None) => unreachable!("a state has a catalog or an error"),
         }

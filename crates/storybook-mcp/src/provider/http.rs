@@ -16,6 +16,7 @@ const CREDENTIALS: [header::HeaderName; 2] = [header::AUTHORIZATION, header::COO
 pub struct HttpProvider {
     root: Option<Url>,
     headers: HeaderMap,
+    forwards_authorization: bool,
     client: OnceLock<Result<Client, ProviderError>>,
 }
 
@@ -39,10 +40,21 @@ impl HttpProvider {
         self
     }
 
+    /// Passes on each caller's `Authorization` header, with a catalog cached for each.
+    #[must_use]
+    pub fn forward_authorization(self) -> Self {
+        Self { forwards_authorization: true, ..self }
+    }
+
     /// Where to fetch from, and which of the caller's headers go there.
     fn target(&self, request: &Parts, source: &Source) -> Option<(Url, HeaderMap)> {
         if let Some(root) = self.root.as_ref().or(source.url.as_ref()) {
-            return Some((root.clone(), HeaderMap::new()));
+            let token =
+                request.headers.get(header::AUTHORIZATION).filter(|_| self.forwards_authorization);
+            return Some((
+                root.clone(),
+                token.map(|token| (header::AUTHORIZATION, token.clone())).into_iter().collect(),
+            ));
         }
         let credentials = request.headers.iter().filter(|(name, _)| CREDENTIALS.contains(name));
         let root = request.extensions.get::<OwnOrigin>()?.url(request)?;

@@ -3,10 +3,11 @@ use std::{sync::Arc, time::Duration};
 use futures::{FutureExt, future::BoxFuture};
 use http::request::Parts;
 use object_store::{
-    Error, GetOptions, ObjectStore, RetryConfig,
+    Attribute, Attributes, Error, GetOptions, ObjectStore, RetryConfig,
     aws::{AmazonS3Builder, AmazonS3ConfigKey},
     path::Path,
 };
+use storybook_catalog::{Contents, write::write_storybook};
 use url::Url;
 
 use super::{Fetched, FileRequest, MAX_FILE_BYTES, ManifestProvider, ProviderError};
@@ -48,6 +49,21 @@ impl ObjectStoreProvider {
         }
         let prefix = Path::from_url_path(url.path()).map_err(|error| invalid(&error))?;
         Ok(Self::new(Arc::new(builder.build().map_err(|error| invalid(&error))?), prefix))
+    }
+
+    /// The store, and the prefix in it.
+    pub fn location(&self) -> (&Arc<dyn ObjectStore>, &Path) {
+        (&self.store, &self.prefix)
+    }
+
+    /// Writes `contents` there. Readers see the earlier Storybook or this one, never a mix.
+    pub async fn publish(&self, contents: &Contents) -> Result<(), Error> {
+        let attributes = Attributes::from_iter([(Attribute::ContentType, "application/json")]);
+        for (path, json) in write_storybook(contents) {
+            let path = Path::parse(format!("{}/{path}", self.prefix))?;
+            self.store.put_opts(&path, json.into(), attributes.clone().into()).await?;
+        }
+        Ok(())
     }
 
     async fn get(&self, file: FileRequest<'_>) -> Result<Fetched, ProviderError> {

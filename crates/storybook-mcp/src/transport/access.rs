@@ -56,6 +56,11 @@ impl Access {
         Self { token: Some(token.into()), ..self }
     }
 
+    /// Whether a caller's `Authorization` header is meant for this server.
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
     pub(super) fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<Admitted, Rejection> {
         let host = authority(uri, headers).ok_or(Rejection::Host)?;
         let is_address = self.any_address && address(host.host()).is_some();
