@@ -40,6 +40,8 @@ enum Command {
     /// Work with recorded test results
     #[command(subcommand)]
     Scenarios(commands::scenarios::Command),
+    /// Test stories in a browser: render, play function and accessibility
+    Test(commands::test::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -68,6 +70,7 @@ fn run(Cli { command, options }: Cli) -> anyhow::Result<ExitCode> {
             Command::Scenarios(command) => {
                 commands::boxed(commands::scenarios::run(command, options))
             }
+            Command::Test(arguments) => commands::boxed(commands::test::run(arguments, options)),
             Command::Call(arguments) => commands::boxed(commands::call::run(arguments, options)),
         };
         commands::until_signal(work).await

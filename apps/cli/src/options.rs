@@ -21,6 +21,8 @@ pub(crate) struct Options {
     /// Which spelling of tool names is listed. Both can always be called
     #[arg(long, global = true, value_enum, default_value = "classic")]
     tool_names: Spelling,
+    #[command(flatten)]
+    browser: crate::commands::test::BrowserOptions,
     /// Send no OpenTelemetry data, even when an endpoint is set
     #[arg(long, global = true)]
     pub(crate) no_telemetry: bool,
@@ -69,6 +71,7 @@ impl Options {
                 Spelling::Storybook11 => ToolNames::Storybook11,
             },
         );
+        context = context.browser(self.browser.settings());
         if let Some(url) = &self.storybook_url {
             context = context.storybook_url(url.clone());
         }

@@ -1,10 +1,12 @@
 //! The addon's options, and the one place where its toolsets are put together.
 
+use std::sync::Arc;
+
 use axum::Router;
 use storybook_mcp::{Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset};
 use url::Url;
 
-use crate::{dev, scenarios::Desk};
+use crate::{BrowserSettings, Stage, browser, dev, scenarios::Desk};
 
 /// A [`StorybookContext`] with what the addon's own toolsets need.
 #[must_use]
@@ -15,6 +17,7 @@ pub struct AddonContext {
     pub(crate) ruled_out: Vec<String>,
     pub(crate) is_public: bool,
     pub(crate) access: Access,
+    browser: BrowserSettings,
     endpoint: String,
     tool_names: ToolNames,
     toolsets: Vec<Toolset>,
@@ -28,6 +31,7 @@ pub struct Addon {
     pub(crate) endpoint: String,
     pub(crate) routes: Router,
     pub(crate) scenarios: Option<Desk>,
+    pub(crate) stage: Arc<Stage>,
 }
 
 /// Why the addon did not start.
@@ -55,6 +59,7 @@ impl AddonContext {
             ruled_out: Vec::new(),
             is_public: false,
             access: Access::default(),
+            browser: BrowserSettings::default(),
             endpoint: "/mcp".to_owned(),
             tool_names: ToolNames::default(),
             toolsets: Vec::new(),
@@ -64,6 +69,11 @@ impl AddonContext {
     /// Where the main source's Storybook runs.
     pub fn storybook_url(self, url: Url) -> Self {
         Self { storybook_url: Some(url), ..self }
+    }
+
+    /// Which browser shows and tests stories, and how.
+    pub fn browser(self, browser: BrowserSettings) -> Self {
+        Self { browser, ..self }
     }
 
     /// The path to answer on, in place of `/mcp`.
@@ -123,11 +133,12 @@ impl AddonContext {
         let scenarios = Desk::open(&self)?;
         self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
         let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
-        let toolsets = [dev::toolset(&self)];
+        let stage = Stage::new(&self.storybook, self.browser.clone());
+        let toolsets = [dev::toolset(&self)].into_iter().chain(browser::toolsets(&stage));
 
         let mut server =
             Server::builder(self.storybook).tool_names(self.tool_names).public(self.is_public);
-        for toolset in toolsets.into_iter().chain(self.toolsets) {
+        for toolset in toolsets.chain(self.toolsets) {
             server = server.toolset(toolset);
         }
         for name in self.ruled_out {
@@ -136,7 +147,14 @@ impl AddonContext {
         if let Some(names) = self.default_toolsets {
             server = server.default_toolsets(names);
         }
-        Ok(Addon { server: server.build()?, access: self.access, endpoint, routes, scenarios })
+        Ok(Addon {
+            server: server.build()?,
+            access: self.access,
+            endpoint,
+            routes,
+            scenarios,
+            stage,
+        })
     }
 }
 
@@ -144,6 +162,11 @@ impl Addon {
     /// The server, for stdio or direct calls.
     pub fn server(&self) -> &Server {
         &self.server
+    }
+
+    /// The main source's stories in a browser, for running their tests.
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.stage
     }
 
     /// The path that it answers on.

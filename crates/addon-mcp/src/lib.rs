@@ -13,15 +13,16 @@
 //! # }
 //! ```
 
+mod browser;
 mod context;
 mod dev;
 mod layer;
 mod scenarios;
-mod static_files;
 mod status;
 
+pub use browser::{Detail, Shard, Stage, TestReport, TestSelection, describe_failure};
 pub use context::{Addon, AddonContext, StartError};
 pub use layer::{AddonMcpLayer, AddonMcpService};
 pub use scenarios::project_scenarios;
-pub use static_files::built_storybook;
 pub use story_report;
+pub use storybook_browser::{Settings as BrowserSettings, TestOptions, Verdict, built_storybook};

@@ -4,6 +4,7 @@ pub(crate) mod call;
 pub(crate) mod scenarios;
 pub(crate) mod serve;
 pub(crate) mod stdio;
+pub(crate) mod test;
 
 use std::{pin::Pin, process::ExitCode};
 

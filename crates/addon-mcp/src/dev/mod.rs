@@ -1,6 +1,5 @@
 //! The `dev` toolset: write stories and look at them.
 
-mod preview;
 pub(crate) mod selector;
 mod story_instructions;
 
@@ -19,5 +18,4 @@ pub(crate) fn toolset(context: &AddonContext) -> Toolset {
         .on_by_default(context.storybook_url.is_some() || !is_only_files)
         .instructions(INSTRUCTIONS)
         .tool(story_instructions::StoryInstructions)
-        .tool(preview::PreviewStories)
 }

@@ -1,7 +1,7 @@
 //! How an agent names a story: by its id, or by its file and export.
 
 use itertools::Itertools;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use storybook_catalog::{
@@ -31,7 +31,20 @@ pub(crate) struct Selector {
     pub(crate) globals: Option<Map<String, Value>>,
 }
 
+/// The schema of a [`Selector`] for a tool that takes no overrides.
+pub(crate) fn without_overrides(generator: &mut SchemaGenerator) -> Schema {
+    let mut selector = Selector::json_schema(generator);
+    if let Some(Value::Object(fields)) = selector.get_mut("properties") {
+        fields.retain(|name, _| name != "props" && name != "globals");
+    }
+    json_schema!({"type": "array", "items": selector})
+}
+
 impl Selector {
+    pub(crate) fn id(id: String) -> Self {
+        Self { story_id: Some(id), ..Self::default() }
+    }
+
     /// The entry that it names, or why there is none and what is nearest.
     pub(crate) fn resolve<'a>(&self, catalog: &'a Catalog) -> Result<&'a IndexEntry, String> {
         let found = match (
@@ -89,7 +102,8 @@ fn by_id<'a>(catalog: &'a Catalog, id: &str) -> Result<&'a IndexEntry, String> {
         let owner = catalog
             .component(component)
             .map(|component| &*component.id)
-            .or(owners.first().map(|entry| entry.id()));
+            .or(owners.first().map(|entry| entry.id()))
+            .or(Some(component));
         let siblings = catalog
             .index
             .iter()
