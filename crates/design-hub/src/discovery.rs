@@ -124,7 +124,11 @@ fn act_on(frame: &str, line: &Line) {
         Ok(FromExtension::Activate) => line.activate(),
         Ok(FromExtension::ToolResult { id, outcome }) => line.resolve(&id, outcome),
         Ok(FromExtension::Ping) => {}
-        Err(error) => tracing::warn!("ignoring an invalid frame from the extension: {error}"),
+        // The error itself may quote the frame, and with it an asset URL's secret.
+        Err(error) => {
+            let (kind, bytes) = (error.classify(), frame.len());
+            tracing::warn!(?kind, bytes, "ignoring an invalid frame from the extension");
+        }
     }
 }
 
