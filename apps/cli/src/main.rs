@@ -1,6 +1,7 @@
 //! The `storybook-mcp` command: flags and wiring only.
 
 mod commands;
+mod design_log;
 mod options;
 
 use std::{io::IsTerminal, process::ExitCode};
@@ -47,7 +48,9 @@ enum Command {
 fn main() -> ExitCode {
     run(Cli::parse()).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        ExitCode::from(COULD_NOT_RUN)
+        // Clients of @tempad-dev/mcp expect 1 from a hub that cannot start.
+        let is_hub = matches!(error.downcast_ref(), Some(addon_mcp::StartError::DesignHub(_)));
+        ExitCode::from(if is_hub { FAILED } else { COULD_NOT_RUN })
     })
 }
 
@@ -59,7 +62,11 @@ fn run(Cli { command, options }: Cli) -> anyhow::Result<ExitCode> {
     let log = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal());
-    tracing_subscriber::registry().with(log.with_filter(levels)).with(telemetry.layer()).init();
+    tracing_subscriber::registry()
+        .with(log.with_filter(levels))
+        .with(design_log::layer()?)
+        .with(telemetry.layer())
+        .init();
 
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {

@@ -6,7 +6,11 @@ use axum::Router;
 use storybook_mcp::{Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset};
 use url::Url;
 
+<<<<<<< Updated upstream
 use crate::{BrowserSettings, Stage, browser, dev, scenarios::Desk};
+=======
+use crate::{design, dev, scenarios::Desk};
+>>>>>>> Stashed changes
 
 /// A [`StorybookContext`] with what the addon's own toolsets need.
 #[must_use]
@@ -17,7 +21,11 @@ pub struct AddonContext {
     pub(crate) ruled_out: Vec<String>,
     pub(crate) is_public: bool,
     pub(crate) access: Access,
+<<<<<<< Updated upstream
     browser: BrowserSettings,
+=======
+    pub(crate) design_hub: Option<design_hub::Config>,
+>>>>>>> Stashed changes
     endpoint: String,
     tool_names: ToolNames,
     toolsets: Vec<Toolset>,
@@ -41,6 +49,9 @@ pub enum StartError {
     /// An option names a toolset that does not exist.
     #[error(transparent)]
     Toolset(#[from] UnknownToolset),
+    /// The `design` toolset was named, and its hub could not start.
+    #[error(transparent)]
+    DesignHub(#[from] design_hub::StartError),
     /// The endpoint is not a path.
     #[error("The endpoint must be a path such as /mcp, not {0:?}.")]
     Endpoint(String),
@@ -59,7 +70,11 @@ impl AddonContext {
             ruled_out: Vec::new(),
             is_public: false,
             access: Access::default(),
+<<<<<<< Updated upstream
             browser: BrowserSettings::default(),
+=======
+            design_hub: None,
+>>>>>>> Stashed changes
             endpoint: "/mcp".to_owned(),
             tool_names: ToolNames::default(),
             toolsets: Vec::new(),
@@ -118,6 +133,11 @@ impl AddonContext {
         Self { is_public, ..self }
     }
 
+    /// The design hub's settings, in place of the `TEMPAD_MCP_*` environment variables.
+    pub fn design_hub(self, config: design_hub::Config) -> Self {
+        Self { design_hub: Some(config), ..self }
+    }
+
     /// Starts what the toolsets need. Call it inside a Tokio runtime.
     pub async fn start(mut self) -> Result<Addon, StartError> {
         let endpoint = self.endpoint.trim_end_matches('/').to_owned();
@@ -133,12 +153,21 @@ impl AddonContext {
         let scenarios = Desk::open(&self)?;
         self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
         let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
+<<<<<<< Updated upstream
         let stage = Stage::new(&self.storybook, self.browser.clone());
         let toolsets = [dev::toolset(&self)].into_iter().chain(browser::toolsets(&stage));
 
         let mut server =
             Server::builder(self.storybook).tool_names(self.tool_names).public(self.is_public);
         for toolset in toolsets.chain(self.toolsets) {
+=======
+        let toolsets = [dev::toolset(&self)];
+        let design = design::toolset(&self).await?;
+
+        let mut server =
+            Server::builder(self.storybook).tool_names(self.tool_names).public(self.is_public);
+        for toolset in toolsets.into_iter().chain(design).chain(self.toolsets) {
+>>>>>>> Stashed changes
             server = server.toolset(toolset);
         }
         for name in self.ruled_out {

@@ -15,6 +15,7 @@
 
 mod browser;
 mod context;
+mod design;
 mod dev;
 mod layer;
 mod scenarios;
@@ -22,6 +23,7 @@ mod status;
 
 pub use browser::{Detail, Shard, Stage, TestReport, TestSelection, describe_failure};
 pub use context::{Addon, AddonContext, StartError};
+pub use design_hub;
 pub use layer::{AddonMcpLayer, AddonMcpService};
 pub use scenarios::project_scenarios;
 pub use story_report;

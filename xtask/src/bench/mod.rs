@@ -1,5 +1,6 @@
 //! Benchmarks. Each runs the release binary and its peers side by side, and prints a Markdown table.
 
+mod design;
 mod docs;
 mod process;
 mod scenarios;
@@ -14,12 +15,15 @@ pub(crate) enum Benchmark {
     Docs(docs::Arguments),
     /// Scenario queries, beside reading and parsing the report in Node
     Scenarios(scenarios::Arguments),
+    /// The design hub's latency and memory
+    Design(design::Arguments),
 }
 
 pub(crate) fn run(sh: &Shell, benchmark: Option<Benchmark>) -> Result<()> {
     crate::setup::node(sh)?;
     let binary = crate::build_binary(sh, "release")?;
     match benchmark.unwrap_or(Benchmark::Docs(docs::Arguments::default())) {
+        Benchmark::Design(arguments) => design::run(sh, &binary, arguments),
         Benchmark::Docs(arguments) => docs::run(sh, &binary, arguments),
         Benchmark::Scenarios(arguments) => scenarios::run(sh, &binary, arguments),
     }

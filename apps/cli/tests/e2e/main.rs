@@ -1,6 +1,7 @@
 //! The real binary, driven as users and their clients drive it.
 
 mod commands;
+mod design;
 mod docs;
 mod http;
 mod links;

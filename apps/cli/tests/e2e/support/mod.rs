@@ -10,7 +10,7 @@ use std::{
     process::Command,
 };
 
-pub(crate) use clients::{Mcp, Served, Stdio};
+pub(crate) use clients::{Answer, Mcp, Served, Stdio};
 pub(crate) use published::published;
 pub(crate) use s3::S3;
 
@@ -23,7 +23,7 @@ pub(crate) fn repository(path: &str) -> PathBuf {
 pub(crate) fn binary() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_storybook-mcp"));
     for (name, _) in std::env::vars().filter(|(name, _)| {
-        ["OTEL_", "AWS_", "RUST_LOG", "STORYBOOK_MCP_"]
+        ["OTEL_", "AWS_", "RUST_LOG", "STORYBOOK_MCP_", "TEMPAD_MCP_"]
             .iter()
             .any(|prefix| name.starts_with(prefix))
     }) {
