@@ -6,11 +6,7 @@ use axum::Router;
 use storybook_mcp::{Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset};
 use url::Url;
 
-<<<<<<< Updated upstream
-use crate::{BrowserSettings, Stage, browser, dev, scenarios::Desk};
-=======
-use crate::{design, dev, scenarios::Desk};
->>>>>>> Stashed changes
+use crate::{BrowserSettings, Stage, browser, design, dev, scenarios::Desk};
 
 /// A [`StorybookContext`] with what the addon's own toolsets need.
 #[must_use]
@@ -21,11 +17,8 @@ pub struct AddonContext {
     pub(crate) ruled_out: Vec<String>,
     pub(crate) is_public: bool,
     pub(crate) access: Access,
-<<<<<<< Updated upstream
     browser: BrowserSettings,
-=======
     pub(crate) design_hub: Option<design_hub::Config>,
->>>>>>> Stashed changes
     endpoint: String,
     tool_names: ToolNames,
     toolsets: Vec<Toolset>,
@@ -70,11 +63,8 @@ impl AddonContext {
             ruled_out: Vec::new(),
             is_public: false,
             access: Access::default(),
-<<<<<<< Updated upstream
             browser: BrowserSettings::default(),
-=======
             design_hub: None,
->>>>>>> Stashed changes
             endpoint: "/mcp".to_owned(),
             tool_names: ToolNames::default(),
             toolsets: Vec::new(),
@@ -153,21 +143,13 @@ impl AddonContext {
         let scenarios = Desk::open(&self)?;
         self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
         let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
-<<<<<<< Updated upstream
         let stage = Stage::new(&self.storybook, self.browser.clone());
         let toolsets = [dev::toolset(&self)].into_iter().chain(browser::toolsets(&stage));
-
-        let mut server =
-            Server::builder(self.storybook).tool_names(self.tool_names).public(self.is_public);
-        for toolset in toolsets.chain(self.toolsets) {
-=======
-        let toolsets = [dev::toolset(&self)];
         let design = design::toolset(&self).await?;
 
         let mut server =
             Server::builder(self.storybook).tool_names(self.tool_names).public(self.is_public);
-        for toolset in toolsets.into_iter().chain(design).chain(self.toolsets) {
->>>>>>> Stashed changes
+        for toolset in toolsets.chain(design).chain(self.toolsets) {
             server = server.toolset(toolset);
         }
         for name in self.ruled_out {
