@@ -53,7 +53,7 @@ impl<'a> Entry<'a> {
 }
 
 /// Where an entry stands in the contents.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Key {
     Component(usize),
     Doc(usize),

@@ -12,6 +12,21 @@ use crate::{
 
 pub(super) type Term = u32;
 
+/// Last words of a name that say nothing about what the component is.
+const NAME_ENDINGS: [&str; 11] = [
+    "base",
+    "component",
+    "deprecated",
+    "legacy",
+    "new",
+    "next",
+    "primitive",
+    "root",
+    "v1",
+    "v2",
+    "v3",
+];
+
 /// How much a word counts, by where it stands.
 mod weight {
     pub(super) const NAME: f32 = 5.0;
@@ -63,10 +78,11 @@ struct Builder<'a> {
 impl SearchIndex {
     pub(crate) fn new(catalog: &Catalog) -> Self {
         let concepts = vocabulary::concepts().collect_vec();
-        let names = concepts
-            .iter()
-            .enumerate()
-            .flat_map(|(at, concept)| concept.names.iter().map(move |name| (singular(name), at)));
+        let names = concepts.iter().enumerate().flat_map(|(at, concept)| {
+            let keys =
+                concept.names.iter().flat_map(|name| name_keys(&name.split(' ').collect_vec()));
+            keys.map(move |key| (key, at))
+        });
         let mut builder = Builder {
             index: Self::default(),
             seen: FxHashMap::default(),
@@ -76,6 +92,8 @@ impl SearchIndex {
             weights: FxHashMap::default(),
             aliases: Vec::new(),
         };
+        // A word of the vocabulary is no typo, even where nothing in this library has it.
+        builder.terms(words::split(vocabulary::TEXT));
         for (at, component) in catalog.components.iter().enumerate() {
             builder.component(component);
             builder.finish(Key::Component(at), prior(component));
@@ -88,6 +106,17 @@ impl SearchIndex {
     }
 }
 
+/// Whether its stories are about one side of a component, as `Table/Sorting` is.
+fn is_aspect(component: &Component) -> bool {
+    let name = fold(component.name.split('.').next().unwrap_or_default());
+    let mut titles = component
+        .title
+        .rsplit('/')
+        .map(fold)
+        .map(|title| title.len() > 2 && name.ends_with(&title));
+    titles.next() == Some(false) && titles.any(|is_named| is_named)
+}
+
 /// A deprecated component, or a demo page without props, is seldom the one to use.
 fn prior(component: &Component) -> f32 {
     let group = component.title.to_lowercase();
@@ -95,15 +124,26 @@ fn prior(component: &Component) -> f32 {
     let is_aside = ["example", "pattern", "internal", "demo", "test", "recipe", "template"]
         .iter()
         .any(|word| group.contains(word));
-    [(component.deprecated.is_some(), 0.75), (is_aside, 0.75), (component.api.is_empty(), 0.92)]
-        .iter()
-        .map(|&(applies, factor)| if applies { factor } else { 1.0 })
-        .product()
+    let is_retired = component.deprecated.is_some()
+        || ["deprecated", "legacy"].iter().any(|word| component.id.contains(word));
+    [
+        (is_retired, 0.75),
+        (is_aspect(component), 0.85),
+        (is_aside, 0.75),
+        (component.api.is_empty(), 0.92),
+    ]
+    .iter()
+    .map(|&(applies, factor)| if applies { factor } else { 1.0 })
+    .product()
 }
 
-fn singular(name: &str) -> String {
-    let name = fold(name);
-    name.strip_suffix('s').unwrap_or(&name).to_owned()
+/// What two names share when they differ only in spacing, word order or a plural.
+fn name_keys(parts: &[&str]) -> [String; 2] {
+    let singular = |word: String| word.strip_suffix('s').unwrap_or(&word).to_owned();
+    [
+        singular(fold(&parts.concat())),
+        parts.iter().map(|part| singular(fold(part))).sorted().collect(),
+    ]
 }
 
 /// The word that most names start with, as in `DsButton` and `DsCard`.
@@ -120,10 +160,10 @@ fn library_prefix(catalog: &Catalog) -> Option<String> {
 
 impl<'a> Builder<'a> {
     fn component(&mut self, component: &'a Component) {
-        for name in
-            [&component.name, title_leaf(&component.title)].into_iter().unique_by(|name| fold(name))
-        {
-            self.name(name);
+        self.name(&component.name, 1.0);
+        let leaf = title_leaf(&component.title);
+        if fold(leaf) != fold(&component.name) {
+            self.name(leaf, if is_aspect(component) { 0.5 } else { 1.0 });
         }
         self.field(weight::NAME, [&*component.api.selector]);
         for keyword in &component.curation.keywords {
@@ -188,27 +228,30 @@ impl<'a> Builder<'a> {
         self.field(weight::MEMBER, prose(&doc.content));
     }
 
-    fn name(&mut self, name: &'a str) {
+    fn name(&mut self, name: &'a str, sureness: f32) {
         let mut parts = words::split(name).collect_vec();
         if parts.len() > 1
             && self.prefix.as_ref().is_some_and(|prefix| parts[0].eq_ignore_ascii_case(prefix))
         {
             self.field(weight::NAME, [parts.remove(0)]);
         }
-        if parts.len() > 1 {
-            parts.retain(|part| !["component", "v2", "v3"].contains(&&*part.to_lowercase()));
+        while let [_, .., last] = parts[..]
+            && NAME_ENDINGS.contains(&&*last.to_lowercase())
+        {
+            self.field(weight::MEMBER, parts.pop());
         }
-        self.add_alias(&parts, 1.0, weight::NAME);
-        // `IconButton` is a kind of button, but less so than `Button` is.
-        for skipped in 0..parts.len() {
-            let concepts =
-                self.concepts_by_name.get(&singular(&parts[skipped..].concat())).cloned();
-            if let Some(concepts) = concepts {
-                concepts.into_iter().for_each(|concept| {
-                    self.concept(concept, if skipped == 0 { 1.0 } else { 0.45 })
-                });
-                break;
-            }
+        self.add_alias(&parts, sureness, weight::NAME * sureness);
+        // `IconButton` is a kind of button, but less so than `Button` is, and `TableRow` is less of a table still.
+        let is_known = |builder: &Self, span: &[&str]| {
+            name_keys(span).iter().find_map(|key| builder.concepts_by_name.get(key)).cloned()
+        };
+        let head = (0..parts.len()).find_map(|skipped| {
+            Some((is_known(self, &parts[skipped..])?, if skipped == 0 { 1.0 } else { 0.5 }))
+        });
+        let start =
+            (1..parts.len()).rev().find_map(|kept| Some((is_known(self, &parts[..kept])?, 0.3)));
+        for (concepts, share) in head.into_iter().chain(start) {
+            concepts.into_iter().for_each(|concept| self.concept(concept, share * sureness));
         }
     }
 

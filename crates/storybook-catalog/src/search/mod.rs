@@ -16,6 +16,9 @@ const MAX_QUERY_WORDS: usize = 32;
 /// Hits below this share of the best score are noise.
 const CUT_OFF: f32 = 0.25;
 
+/// The score from which one word counts as fully agreeing with an entry.
+const STRONG_MATCH: f32 = 1.2;
+
 /// An entry that fits a query.
 #[derive(Debug, Clone)]
 pub struct Hit<'a> {
@@ -41,7 +44,7 @@ impl SearchIndex {
     ) -> Vec<Hit<'a>> {
         let words = self.read_query(query);
         let mut scores = vec![0.0_f32; self.entries.len()];
-        let mut best = scores.clone();
+        let (mut best, mut agreeing) = (scores.clone(), scores.clone());
         for readings in &words {
             best.fill(0.0);
             for &(term, sureness) in readings {
@@ -51,7 +54,10 @@ impl SearchIndex {
                     best[entry as usize] = best[entry as usize].max(score);
                 }
             }
-            scores.iter_mut().zip(&best).for_each(|(score, best)| *score += best);
+            for ((score, agreeing), best) in scores.iter_mut().zip(&mut agreeing).zip(&best) {
+                *score += best;
+                *agreeing += (best / STRONG_MATCH).min(1.0);
+            }
         }
         let asked: FxHashMap<Term, f32> = words
             .iter()
@@ -61,13 +67,28 @@ impl SearchIndex {
             .reduce(|a, _, b| a.max(b))
             .into_iter()
             .collect();
+        // Several words that agree on an entry beat one word that happens to be another's name.
+        let scores = scores
+            .iter()
+            .zip(agreeing)
+            .map(|(score, agreeing)| score * agreeing.max(1.0).powf(0.3));
         let scored = self.entries.iter().zip(scores).filter(|(_, score)| *score > 0.0);
+        let best_first = |a: &(&Indexed, f32), b: &(&Indexed, f32)| b.1.total_cmp(&a.1);
+        let mut repeats: FxHashMap<&str, f32> = FxHashMap::default();
         let ranked = scored
             .map(|(entry, score)| {
                 (entry, (score + self.name_bonus(entry, &asked, words.len())) * entry.prior)
             })
-            .sorted_by(|a, b| b.1.total_cmp(&a.1))
-            .take(limit)
+            .sorted_by(best_first)
+            // Many story files about one component must not crowd out the others.
+            .map(|(entry, score)| {
+                let share = repeats
+                    .entry(catalog.entry(entry.key).label())
+                    .and_modify(|share| *share *= 0.8)
+                    .or_insert(1.0);
+                (entry, score * *share)
+            })
+            .k_smallest_by(limit, |a, b| best_first(a, b).then(a.0.key.cmp(&b.0.key)))
             .collect_vec();
         let floor = ranked.first().map_or(0.0, |(_, score)| score * CUT_OFF);
         let hit = |(indexed, score): (&Indexed, f32)| {
@@ -85,14 +106,12 @@ impl SearchIndex {
         let written =
             words::split(query).take(MAX_QUERY_WORDS).map(str::to_lowercase).collect_vec();
         let known = |word: &str| self.stems.get(&words::stem(word)?).copied();
-        let mut readings: Vec<Option<Readings>> = written
-            .iter()
-            .map(|word| {
-                words::stem(word).map(|_| {
-                    known(word).map_or_else(|| self.misspelt(word), |term| vec![(term, 1.0)])
-                })
-            })
-            .collect();
+        let read = |word: &String| {
+            words::stem(word)?;
+            let sureness = if words::is_vague(word) && written.len() > 2 { 0.4 } else { 1.0 };
+            Some(known(word).map_or_else(|| self.misspelt(word), |term| vec![(term, sureness)]))
+        };
+        let mut readings: Vec<Option<Readings>> = written.iter().map(read).collect();
         // "check box" may mean `Checkbox`; the two words then share one term's worth.
         for (at, pair) in written.windows(2).enumerate() {
             if let Some(term) = known(&pair.concat()) {

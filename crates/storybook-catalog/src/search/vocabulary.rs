@@ -5,6 +5,8 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use crate::text::fold;
 
+pub(super) const TEXT: &str = include_str!("vocabulary.txt");
+
 /// One kind of component.
 pub(super) struct Concept {
     /// Names that libraries give it.
@@ -20,7 +22,7 @@ pub(super) fn concepts() -> impl Iterator<Item = Concept> {
     let list = |names: &'static str| {
         names.split(',').map(str::trim).filter(|name| !name.is_empty()).collect()
     };
-    include_str!("vocabulary.txt").lines().filter_map(move |line| {
+    TEXT.lines().filter_map(move |line| {
         let (names, rest) = line.split_once('|')?;
         let (kin, purpose) = rest.split_once('|')?;
         Some(Concept { names: list(names), kin: list(kin), purpose })
@@ -45,6 +47,6 @@ pub fn other_names(name: &str) -> impl Iterator<Item = &'static str> + use<> {
 mod tests {
     #[test]
     fn every_line_is_a_concept() {
-        assert_eq!(super::concepts().count(), include_str!("vocabulary.txt").lines().count());
+        assert_eq!(super::concepts().count(), super::TEXT.lines().count());
     }
 }

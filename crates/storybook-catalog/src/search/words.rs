@@ -84,6 +84,16 @@ const STOP_WORDS: &[&str] = &[
     "your",
 ];
 
+/// Words that most needs hold whatever they are about. They count fully only by themselves.
+const VAGUE_WORDS: &[&str] = &[
+    "add", "all", "app", "display", "each", "new", "one", "out", "page", "people", "put", "see",
+    "show", "someone", "time", "up", "user", "visitor", "who", "while",
+];
+
+pub(super) fn is_vague(word: &str) -> bool {
+    VAGUE_WORDS.contains(&word.strip_suffix('s').unwrap_or(word))
+}
+
 /// Splits at anything but letters and digits, and inside camelCase: `OTPInput` gives `OTP`, `Input`.
 pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut run| {
