@@ -25,10 +25,9 @@ pub use self::{
 const DEV_INSTRUCTIONS: &str = "Look at what you built with screenshot-stories.";
 const TEST_INSTRUCTIONS: &str = "After an edit, call run-story-tests and fix what fails.";
 
-/// Whether `dev` is on by default is decided where its other tools are.
 pub(crate) fn toolsets(stage: &Arc<Stage>) -> [Toolset; 2] {
     let dev = Toolset::new("dev")
-        .on_by_default(false)
+        .on_by_default(stage.has_storybook())
         .instructions(DEV_INSTRUCTIONS)
         .tool(preview::PreviewStories(stage.clone()))
         .tool(screenshot::ScreenshotStories(stage.clone()))

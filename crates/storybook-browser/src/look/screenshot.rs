@@ -92,8 +92,7 @@ impl Visit<'_> {
             .map(|(label, picture)| json!({ "label": label, "png": BASE64_STANDARD.encode(&picture.png) }))
             .collect();
         let page = Page::open(self.pool().chromium().await?).await?;
-        let script =
-            format!("{}\ndrawSheet({})", include_str!("../page/sheet.js"), json!(cells));
+        let script = format!("{}\ndrawSheet({})", include_str!("../page/sheet.js"), json!(cells));
         let png: String = page.evaluate(&script).await?;
         Picture::from_png(
             BASE64_STANDARD.decode(png).map_err(|error| Error::Protocol(error.to_string()))?,

@@ -57,15 +57,23 @@
   };
 
   performance.setResourceTimingBufferSize(100_000);
-  let seenResources = 0;
   const resources = () => /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType('resource'));
-  const pathOf = (/** @type {string} */ url) => decodeURI(new URL(url).pathname);
+  driver.loadedModules = () => new Set(resources().map(({ name }) => name));
+  driver.pathOf = (url) => {
+    const { pathname } = new URL(url);
+    try {
+      return decodeURI(pathname);
+    } catch {
+      return pathname;
+    }
+  };
 
+  let seenResources = 0;
   driver.linkedFiles = () => {
     const fresh = resources().slice(seenResources);
     seenResources += fresh.length;
     const linked = fresh.filter(({ name }) => name.includes('/@fs/') && !name.includes('/node_modules/'));
-    return linked.map(({ name }) => pathOf(name).replace(/^.*?\/@fs(\/(?=\w:))?/, ''));
+    return linked.map(({ name }) => driver.pathOf(name).replace(/^.*?\/@fs(\/(?=\w:))?/, ''));
   };
 
   // The browser says only that an import failed. Vite says why, on its socket.
@@ -77,11 +85,11 @@
     const failed = resources().filter(
       ({ responseStatus, initiatorType }) => responseStatus >= 400 && initiatorType !== 'img',
     );
-    const paths = failed.map(({ name }) => pathOf(name).replace('/@fs', ''));
+    const paths = failed.map(({ name }) => driver.pathOf(name).replace('/@fs', ''));
     const cause = viteErrors.findLast(({ id, message }) =>
       paths.some((path) => `${id} ${message}`.includes(path.slice(1))),
     );
-    const requests = failed.map(({ name, responseStatus }) => `${pathOf(name)} gave ${responseStatus}`);
+    const requests = failed.map(({ name, responseStatus }) => `${driver.pathOf(name)} gave ${responseStatus}`);
     return {
       message: (cause ? [cause.message, cause.frame] : [message, ...requests]).filter(Boolean).join('\n'),
       // Vite answers 504 for a dependency that it has just bundled again.

@@ -7,7 +7,7 @@ interface Driver {
   // Called from Rust.
   boot(): Promise<{ problem?: string; transient: boolean; staticBuild: boolean }>;
   whenOutdated(): Promise<unknown>;
-  importStory(entry: { id: string }, overrides: Overrides): Promise<Size | null>;
+  importStory(entry: { id: string; importPath: string }, overrides: Overrides): Promise<Size | null>;
   render(): Promise<Outcome>;
   settle(): Promise<Outcome>;
   outcome(): Outcome;
@@ -16,11 +16,14 @@ interface Driver {
   audit(): Promise<Outcome>;
   bounds(): { area: Size & { x: number; y: number }; empty: boolean; beyondViewport: boolean };
   inspect(query: { selector: string | null; styles: string[] }): object | null;
+  endStory(): Promise<Outcome>;
   endFile(): Promise<{ reusable: boolean; outdated: boolean; linked: string[] }>;
 
   // builder.js
   outdated: boolean;
   linkedFiles(): string[];
+  loadedModules(): Set<string>;
+  pathOf(url: string): string;
   explainImportFailure(message: string): Promise<{ message: string; transient: boolean }>;
 
   // leftovers.js
@@ -29,6 +32,10 @@ interface Driver {
   rememberCleanPage(): void;
   keepingModuleSetup<T>(load: () => Promise<T>): Promise<T>;
   removeLeftovers(): Promise<boolean>;
+
+  // stylesheets.js
+  rememberPreviewModules(): void;
+  useSheetsOf(file: string): Promise<void>;
 
   // recorder.js
   recording: Recorder;
@@ -106,12 +113,16 @@ interface StoryStore {
   loadStory(which: { storyId: string }): Promise<Story>;
   storyIndex: { entries: Record<string, object> };
   args: { argsByStoryId: Record<string, Settings> };
-  userGlobals: { globals: Settings };
+  userGlobals?: { globals: Settings };
+  /** The same, before Storybook 8.3. */
+  globals: { globals: Settings };
   projectAnnotations: { globalTypes?: Record<string, { toolbar?: { items?: Settings[] } }> };
 }
 
 interface Preview {
-  storyStoreValue: StoryStore;
+  storyStoreValue?: StoryStore;
+  /** The same, in Storybook 7. Later versions have a getter of this name that throws. */
+  storyStore: StoryStore;
   previewEntryError?: Error;
   currentRender?: { torndown: boolean };
   selectionStore: { selection?: object; setSelection(selection: object): void };

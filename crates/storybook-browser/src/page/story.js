@@ -7,7 +7,10 @@
   driver.root = () => /** @type {HTMLElement} */ (document.getElementById('storybook-root'));
 
   const preview = () => window.__STORYBOOK_PREVIEW__;
-  const store = () => preview().storyStoreValue;
+  const store = () =>
+    /** @type {StoryStore} */ (
+      Object.hasOwn(preview(), 'storyStore') ? preview().storyStore : preview().storyStoreValue
+    );
   /** @type {Record<string, unknown>} */
   let projectGlobals;
   let checksA11y = false;
@@ -32,7 +35,7 @@
 
   driver.boot = async () => {
     const staticBuild = () => window.CONFIG_TYPE === 'PRODUCTION';
-    for (let waited = 0; !preview()?.storyStoreValue; waited += 5) {
+    for (let waited = 0; !(preview() && store()?.storyIndex); waited += 5) {
       const problem = bootProblem(waited);
       if (problem) {
         const { message, transient } = await driver.explainImportFailure(problem);
@@ -61,6 +64,10 @@
       (id) => id && finish(() => driver.recording.fail('import', `Storybook has no story ${id}.`)),
     );
     channel.on('storyFinished', ({ reporters }) => finish(() => readReports(reporters)));
+    // Before Storybook 8.5, which brought `afterEach`, a story has no last event of its own.
+    for (const event of ['storyRendered', 'storyThrewException', 'storyErrored']) {
+      channel.on(event, () => driver.story.applyAfterEach || finish(() => readReports([])));
+    }
 
     // Storybook's hidden placeholders would be searched by every query and every axe rule.
     for (const placeholder of document.querySelectorAll('.sb-wrapper')) {
@@ -76,9 +83,10 @@
     store().loadStory = async (which) => (which.storyId === driver.story?.id ? driver.story : loadStory(which));
     projectGlobals = { ...userGlobals().globals };
     driver.rememberCleanPage();
+    driver.rememberPreviewModules();
   }
 
-  const userGlobals = () => store().userGlobals;
+  const userGlobals = () => store().userGlobals ?? store().globals;
 
   /** @param {() => void} conclude */
   function finish(conclude) {
@@ -152,9 +160,17 @@
   async function tearDown() {
     driver.isShowing = false;
     const render = preview().currentRender;
-    // Vitest does not fail a story for its cleanup either.
-    if (render && !render.torndown) await preview().teardownRender(render).catch(console.error);
+    driver.recording.phase = 'cleanup';
+    if (render && !render.torndown)
+      await preview()
+        .teardownRender(render)
+        .catch((error) => driver.recording.fail('cleanup', error));
   }
+
+  driver.endStory = async () => {
+    await tearDown();
+    return driver.outcome();
+  };
 
   driver.importStory = async (entry, overrides) => {
     await tearDown();
@@ -162,6 +178,7 @@
     try {
       store().storyIndex.entries[entry.id] = { subtype: 'story', ...entry };
       const story = await driver.keepingModuleSetup(() => driver.loadStory(entry.id));
+      await driver.useSheetsOf(entry.importPath);
       warnOfUnknownGlobals(story, overrides);
       recording.ignoresUncaught = story.parameters.test?.dangerouslyIgnoreUnhandledErrors === true;
       checksA11y = overrides.a11y && driver.wantsA11y(story);

@@ -89,6 +89,8 @@ pub enum Phase {
     Play,
     /// An `afterEach` hook, or axe itself.
     AfterEach,
+    /// Unmounting, or what a hook returned to undo itself.
+    Cleanup,
     /// An exception or a rejection that nothing caught.
     Unhandled,
     /// It left the page.
@@ -108,6 +110,7 @@ impl fmt::Display for Phase {
             Self::Render => "render",
             Self::Play => "play",
             Self::AfterEach => "afterEach",
+            Self::Cleanup => "cleanup",
             Self::Unhandled => "unhandled error",
             Self::Navigation => "navigation",
             Self::Timeout => "timeout",

@@ -36,13 +36,16 @@ impl Saves {
         let tree = self.folder.iter().flat_map(|folder| {
             WalkBuilder::new(folder)
                 .hidden(false)
-                .parents(false)
-                .require_git(false)
                 .filter_entry(|entry| !UNWATCHED.iter().any(|name| entry.file_name() == *name))
                 .build()
         });
         let linked = self.linked.lock().clone();
-        let files = tree.flatten().map(ignore::DirEntry::into_path).chain(linked);
+        let is_log = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "log");
+        let files = tree
+            .flatten()
+            .map(ignore::DirEntry::into_path)
+            .filter(|file| !is_log(file))
+            .chain(linked);
         let times: Vec<_> =
             files.filter_map(|file| file.metadata().ok()?.modified().ok()).collect();
         let now = SystemTime::now();

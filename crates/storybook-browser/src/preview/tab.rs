@@ -23,6 +23,7 @@ const DRIVER: &str = concat!(
     "if (window === top) { const driver = window.__storybookMcp = {};\n",
     include_str!("../page/builder.js"),
     include_str!("../page/leftovers.js"),
+    include_str!("../page/stylesheets.js"),
     include_str!("../page/recorder.js"),
     include_str!("../page/a11y.js"),
     include_str!("../page/viewport.js"),
@@ -194,7 +195,10 @@ impl Tab {
         if !self.suits(&target, Wanted { story: &story, pristine: false }) {
             self.reload(&target, pool).await?;
             self.imported_ahead = true;
-            if self.import(&story, &Overrides::default()).await?.is_none() {
+            let imported =
+                timeout(self.story_timeout, self.import(&story, &Overrides::default())).await;
+            self.lost = imported.is_err();
+            if !matches!(imported, Ok(Ok(Some(_)))) {
                 self.retire();
             }
         }
@@ -243,9 +247,14 @@ impl Tab {
     /// Renders the story and runs its play function and hooks. The story stays on the page.
     pub(crate) async fn show(&mut self, story: &IndexEntry, overrides: &Overrides) -> Outcome {
         let shown = async {
-            let Some(viewport) = self.import(story, overrides).await? else {
-                return self.call("outcome", json!([])).await;
+            let Ok(imported) = timeout(LOAD_TIMEOUT, self.import(story, overrides)).await else {
+                self.lost = true;
+                return Ok(failed(
+                    Phase::Import,
+                    format!("The file did not load in {} s.", LOAD_TIMEOUT.as_secs()),
+                ));
             };
+            let Some(viewport) = imported? else { return self.call("outcome", json!([])).await };
             self.resize(overrides.viewport.unwrap_or(viewport)).await?;
             self.within_story_timeout(self.call("render", json!([]))).await
         };
@@ -257,6 +266,12 @@ impl Tab {
     pub(crate) async fn settle(&mut self, requests: impl Future<Output = ()>) -> Outcome {
         requests.await;
         let outcome = self.within_story_timeout(self.call("settle", json!([]))).await;
+        self.conclude(outcome).await
+    }
+
+    /// Unmounts the story and runs its cleanup.
+    pub(crate) async fn end_story(&mut self) -> Outcome {
+        let outcome = self.within_story_timeout(self.call("endStory", json!([]))).await;
         self.conclude(outcome).await
     }
 
@@ -281,11 +296,7 @@ impl Tab {
 
     /// The viewport that the story asks for, or none if it cannot be imported.
     async fn import(&self, story: &IndexEntry, overrides: &Overrides) -> Result<Option<Viewport>> {
-        let imported =
-            timeout(LOAD_TIMEOUT, self.call("importStory", json!([story, overrides]))).await;
-        imported.map_err(|_| {
-            Error::Protocol(format!("its file did not load in {} s", LOAD_TIMEOUT.as_secs()))
-        })?
+        self.call("importStory", json!([story, overrides])).await
     }
 
     async fn within_story_timeout(

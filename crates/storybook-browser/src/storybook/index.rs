@@ -13,6 +13,8 @@ use crate::{Error, Result};
 /// Storybook's `index.json`.
 #[derive(Deserialize)]
 pub(crate) struct Index {
+    #[serde(default)]
+    v: u32,
     entries: IndexMap<String, IndexEntry>,
 }
 
@@ -44,7 +46,13 @@ impl Index {
     }
 
     pub(crate) fn into_stories(self) -> Vec<IndexEntry> {
-        self.entries.into_values().filter(|entry| entry.kind == EntryKind::Story).collect()
+        let mut stories: Vec<_> =
+            self.entries.into_values().filter(|entry| entry.kind == EntryKind::Story).collect();
+        // Older indexes were written before stories had the `test` tag by default.
+        if self.v < 5 {
+            stories.iter_mut().for_each(|story| story.tags.push("test".to_owned()));
+        }
+        stories
     }
 }
 

@@ -146,7 +146,13 @@ impl Storybook {
 
     pub(crate) fn http(&self) -> &reqwest::Client {
         self.http.get_or_init(|| {
-            let builder = reqwest::Client::builder().timeout(REQUEST_TIMEOUT);
+            let within_the_storybook = reqwest::redirect::Policy::custom(|hop| {
+                let stays =
+                    hop.previous().len() < 5 && hop.previous()[0].origin() == hop.url().origin();
+                if stays { hop.follow() } else { hop.stop() }
+            });
+            let builder =
+                reqwest::Client::builder().timeout(REQUEST_TIMEOUT).redirect(within_the_storybook);
             let is_remote = matches!(&self.location, Location::Url(url, _) if !is_loopback(url));
             let builder = if is_remote { builder } else { builder.no_proxy() };
             builder.build().expect("the HTTP client's settings are valid")

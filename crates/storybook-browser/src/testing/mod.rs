@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 use chrono::Utc;
 use futures::{StreamExt, TryStreamExt, stream};
 use indexmap::IndexMap;
+use itertools::Itertools;
 use storybook_catalog::IndexEntry;
 
 pub use self::result::{A11yReport, StoryResult, TestRun, Verdict, Violation, ViolationNode};
 use crate::preview::Wanted;
-use crate::{Result, Visit};
+use crate::{Phase, Result, Visit};
 
 /// How often a file starts over: to confirm a failure, or because its code changed under it.
 const MAX_RESTARTS: usize = 4;
@@ -93,7 +94,18 @@ impl Visit<'_> {
                 let phase = result.failure.as_ref().map(|failure| failure.phase);
                 in_doubt =
                     result.verdict == Verdict::Failed && tab.doubts(phase).await && may_restart;
+                // A file that hangs while it loads would do so for each of its stories.
+                let alike = if phase == Some(Phase::Import) && tab.is_lost() {
+                    &stories[results.len() + 1..]
+                } else {
+                    &[]
+                };
+                let alike = alike
+                    .iter()
+                    .map(|story| StoryResult { story: (*story).clone(), ..result.clone() })
+                    .collect_vec();
                 results.push(result);
+                results.extend(alike);
                 if in_doubt || tab.is_lost() {
                     break;
                 }

@@ -28,6 +28,9 @@ impl Visit<'_> {
                 Err(reason) => a11y_unavailable = Some(reason.to_owned()),
             }
         }
+        if outcome.failure.is_none() {
+            outcome = tab.end_story().await;
+        }
         let inaccessible = outcome
             .a11y
             .as_ref()

@@ -1,5 +1,7 @@
 import { shared } from './shared-state.js';
+import './litter.css';
 
+// What these leave behind can be undone, so the page goes on to the next file.
 export default { title: 'Litter', render: () => <p>Hello</p> };
 
 export const PassesLeavingStorageAndTimers = {
@@ -9,12 +11,6 @@ export const PassesLeavingStorageAndTimers = {
     document.documentElement.dataset.litter = 'yes';
     window.litter = 'yes';
     setInterval(() => (document.title = 'litter'), 5);
-  },
-};
-export const PassesLeavingElementsAndCookies = {
-  play: () => {
-    document.body.append(Object.assign(document.createElement('p'), { id: 'litter' }));
-    document.cookie = 'litter=yes';
   },
 };
 export const PassesLeavingModuleState = { play: () => void (shared.touchedBy = 'litter') };

@@ -2,16 +2,19 @@ import { expect } from 'storybook/test';
 
 import { shared } from './shared-state.js';
 
-export default { title: 'Neighbour', render: () => <p>Hello</p> };
+export default { title: 'Neighbour', render: () => <p className="litter">Hello</p> };
 
 async function litter() {
   document.title = 'clean';
   await new Promise((resolve) => setTimeout(resolve, 30));
-  const traces = [localStorage.litter, sessionStorage.litter, document.documentElement.dataset.litter, window.litter];
-  return [...traces, document.title === 'litter', document.getElementById('litter'), document.cookie].filter(Boolean);
+  const stored = [localStorage.litter, sessionStorage.litter, document.cookie, window.litter];
+  const inPage = [document.documentElement.dataset.litter, document.getElementById('litter')];
+  const running = document.title === 'litter';
+  const styled = !document.querySelector('.litter').checkVisibility();
+  return [...stored, ...inPage, running, styled].filter(Boolean);
 }
 
-// This one comes first: a wrong pass would never be run again in a new page, as a failure is.
+// A failure is confirmed in a new page and a pass is not, so only this story can show that a page was not clean.
 export const FailsNeedingLitter = { play: async () => expect(await litter()).not.toEqual([]) };
 export const PassesWithoutLitter = { play: async () => expect(await litter()).toEqual([]) };
 export const PassesWithFreshModules = { play: () => expect(shared.touchedBy).toBeUndefined() };
