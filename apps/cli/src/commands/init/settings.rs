@@ -1,0 +1,153 @@
+//! Puts one entry into a settings file and leaves every other byte as it is.
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use jsonc_parser::{
+    ParseOptions,
+    cst::{CstInputValue, CstRootNode},
+};
+use serde_json::Value;
+use toml_edit::{DocumentMut, Item, Table};
+
+/// What says where a server is, and the credentials for that place. Other keys, such as `env`, stay.
+const CONNECTION_KEYS: [&str; 11] = [
+    "type",
+    "command",
+    "args",
+    "cwd",
+    "url",
+    "httpUrl",
+    "serverUrl",
+    "headers",
+    "http_headers",
+    "env_http_headers",
+    "bearer_token_env_var",
+];
+
+/// A file's syntax, with the key that its servers are under.
+#[derive(Clone, Copy)]
+pub(super) enum Format {
+    Json(&'static str),
+    Toml(&'static str),
+}
+
+/// `entry` is an object of strings and lists of strings.
+pub(super) fn with_entry(
+    text: &str,
+    format: Format,
+    name: &str,
+    entry: &Value,
+    replaces: bool,
+) -> Result<String> {
+    let (mark, body) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
+    let fields = entry
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key.as_str(), value))
+        .collect_vec();
+    let may_change = |is_new: bool| {
+        ensure!(
+            is_new || replaces,
+            "It has a different entry named {name:?}. Pass --force to replace that, or --name to add another."
+        );
+        Ok(())
+    };
+    let edited = match format {
+        Format::Json(key) => edit_json(body, key, name, &fields, may_change)?,
+        Format::Toml(key) => edit_toml(body, key, name, &fields, may_change)?,
+    };
+    Ok(edited.map_or_else(|| text.to_owned(), |edited| format!("{mark}{edited}")))
+}
+
+type Fields<'a> = [(&'a str, &'a Value)];
+
+/// `None` when the entry is already there.
+fn edit_json(
+    text: &str,
+    key: &str,
+    name: &str,
+    fields: &Fields<'_>,
+    may_change: impl Fn(bool) -> Result<()>,
+) -> Result<Option<String>> {
+    fn input(value: &Value) -> CstInputValue {
+        match value {
+            Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+            _ => value.as_str().unwrap_or_default().into(),
+        }
+    }
+    let root =
+        CstRootNode::parse(text, &ParseOptions::default()).context("It is not valid JSON")?;
+    let servers = root.object_value_or_create().and_then(|root| root.object_value_or_create(key));
+    let entry = servers
+        .and_then(|servers| servers.object_value_or_create(name))
+        .with_context(|| format!("`{key}.{name}` cannot be an object in it"))?;
+    let current = |key| entry.get(key)?.value()?.to_serde_value();
+    if fields.iter().all(|&(key, value)| current(key).as_ref() == Some(value)) {
+        return Ok(None);
+    }
+    may_change(entry.properties().is_empty())?;
+    stale_keys(fields).filter_map(|key| entry.get(key)).for_each(|stale| stale.remove());
+    for &(key, value) in fields {
+        match entry.get(key) {
+            Some(field) => field.set_value(input(value)),
+            None => drop(entry.append(key, input(value))),
+        }
+    }
+    Ok(Some(root.to_string()))
+}
+
+fn edit_toml(
+    text: &str,
+    key: &str,
+    name: &str,
+    fields: &Fields<'_>,
+    may_change: impl Fn(bool) -> Result<()>,
+) -> Result<Option<String>> {
+    let mut document: DocumentMut = text.parse().context("It is not valid TOML")?;
+    let mut headless = Table::new();
+    headless.set_implicit(true);
+    let servers = document.entry(key).or_insert(Item::Table(headless));
+    let empty = if servers.is_inline_table() {
+        toml_edit::value(toml_edit::InlineTable::new())
+    } else {
+        toml_edit::table()
+    };
+    let entry = servers
+        .as_table_like_mut()
+        .and_then(|servers| servers.entry(name).or_insert(empty).as_table_like_mut());
+    let entry = entry.with_context(|| format!("`{key}.{name}` cannot be a table in it"))?;
+    let current = |key| {
+        let item = entry.get(key)?;
+        Some(item.as_array().map_or(item.as_str().into(), |items| {
+            items.iter().map(toml_edit::Value::as_str).collect::<Value>()
+        }))
+    };
+    if fields.iter().all(|&(key, value)| current(key).as_ref() == Some(value)) {
+        return Ok(None);
+    }
+    may_change(entry.is_empty())?;
+    stale_keys(fields).for_each(|key| drop(entry.remove(key)));
+    for &(key, value) in fields {
+        let mut value: toml_edit::Value = match value {
+            Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
+            _ => value.as_str().unwrap_or_default().into(),
+        };
+        let item = entry.entry(key).or_insert(Item::None);
+        if let Some(earlier) = item.as_value() {
+            *value.decor_mut() = earlier.decor().clone();
+        }
+        *item = Item::Value(value);
+    }
+    // The writer ends every line with LF.
+    let edited = document.to_string();
+    Ok(Some(if text.contains("\r\n") {
+        edited.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        edited
+    }))
+}
+
+fn stale_keys(fields: &Fields<'_>) -> impl Iterator<Item = &'static str> {
+    CONNECTION_KEYS.into_iter().filter(|key| fields.iter().all(|(kept, _)| kept != key))
+}
