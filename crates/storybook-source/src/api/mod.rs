@@ -1,0 +1,89 @@
+//! What a component takes, read from its types.
+
+pub(crate) mod print;
+mod react;
+mod target;
+mod trace;
+mod vue;
+
+use storybook_catalog::{Api, Prop, text::one_line};
+
+use crate::{
+    eval::{Evaluator, Member, Symbol, Value},
+    syntax::{ExprKind, jsdoc::JsDoc},
+};
+use print::Printer;
+pub(crate) use target::{Target, add_doc, add_text};
+use trace::Trace;
+
+/// Reads the API of the component that `symbol` names. An inherited HTML attribute is listed
+/// like a prop if it is among `described`.
+fn read<'a>(
+    evaluator: &Evaluator<'a>,
+    symbol: Symbol<'a>,
+    trace: &Trace<'a>,
+    described: &[&str],
+) -> Api {
+    let printer = Printer::new(evaluator);
+    let mut api = if trace.file_component().is_some() || trace.options.is_some() {
+        vue::read(evaluator, &printer, trace)
+    } else {
+        react::read(evaluator, &printer, symbol, trace, described)
+    };
+    let (type_params, types) = printer.finish();
+    api.types = types;
+    if api.type_params.is_empty() {
+        api.type_params = type_params;
+    }
+    api
+}
+
+/// A prop from a member of a type.
+fn prop<'a>(printer: &Printer<'_, 'a>, member: &Member<'a>) -> Prop {
+    let mut prop = documented(member.name, member.doc);
+    prop.type_text = printer.prop(member.value, member.optional);
+    prop.required = !member.optional;
+    if let Some(default) = member.default {
+        prop.default = printer.prop(default, false);
+    }
+    prop
+}
+
+/// A prop with all that its JSDoc comment says.
+fn documented(name: &str, comment: &str) -> Prop {
+    let mut doc = JsDoc::parse(comment);
+    let default = doc.take(&["default", "defaultValue", "defaultvalue"]).unwrap_or_default();
+    let default = default.lines().next().unwrap_or_default();
+    let is_quoted =
+        default.starts_with('`') && default.ends_with('`') && default.matches('`').count() == 2;
+    let deprecated = doc.take(&["deprecated"]);
+    for (name, label) in
+        [("internal", "Internal."), ("private", "Internal."), ("experimental", "Experimental.")]
+    {
+        if let Some(text) = doc.take(&[name]) {
+            doc.description = format!("{label} {} {text}", doc.description).trim().to_owned();
+        }
+    }
+    Prop {
+        name: name.to_owned(),
+        default: if is_quoted { default.trim_matches('`') } else { default }.to_owned(),
+        description: doc.description,
+        deprecated,
+        ..Prop::default()
+    }
+}
+
+/// Sets a default from code: a constant's value if that is a literal, else the code itself.
+fn set_default<'a>(evaluator: &Evaluator<'a>, prop: &mut Prop, value: Value<'a>) {
+    let is_enum_member = prop.type_text.split(" | ").any(|choice| choice == value.code());
+    let folded = evaluator.fold(value);
+    let default = match &folded.expr.kind {
+        _ if is_enum_member => value.code().to_owned(),
+        ExprKind::Str(text) => serde_json::Value::from(text.as_str()).to_string(),
+        ExprKind::Num(_) | ExprKind::Bool(_) | ExprKind::Null => folded.code().to_owned(),
+        _ => one_line(value.code()),
+    };
+    if default != "undefined" {
+        prop.default = default;
+    }
+}

@@ -1,0 +1,452 @@
+//! Types as text: choices spelt out, object types by name with their shapes listed beside.
+
+use std::{cell::RefCell, sync::LazyLock};
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use regex::{Captures, Regex};
+use storybook_catalog::{NamedType, text::one_line};
+
+use crate::{
+    eval::{Declared, Evaluator, Lazy, Object, Scope, Signature, Source, Space, Symbol, Type},
+    syntax::{DeclKind, Keyword, Pattern, Reference, TypeKind, TypeNode, TypeParam},
+    workspace::Origin,
+};
+
+const MAX_NAMED_TYPES: usize = 12;
+const MAX_MEMBERS: usize = 30;
+/// Inside another type, an alias of more choices than this keeps its name.
+const MAX_NESTED_CHOICES: usize = 8;
+/// A package's type is shown only if it is this short.
+const MAX_INSTALLED_DEFINITION: usize = 300;
+const MAX_NESTING: u8 = 4;
+/// Aliases and members followed for one prop.
+const MAX_STEPS: u32 = 2000;
+
+/// One member of a union, and whether it needs parentheses beside others.
+type Choice = (String, bool);
+
+pub(crate) struct Printer<'e, 'a> {
+    evaluator: &'e Evaluator<'a>,
+    named: RefCell<IndexMap<String, Declared<'a>>>,
+    enums: RefCell<IndexMap<&'a str, IndexMap<&'a str, String>>>,
+    free: RefCell<IndexMap<&'a str, (&'a TypeParam, Scope<'a>)>>,
+    steps: std::cell::Cell<u32>,
+}
+
+impl<'e, 'a> Printer<'e, 'a> {
+    pub(crate) fn new(evaluator: &'e Evaluator<'a>) -> Self {
+        Self {
+            evaluator,
+            named: RefCell::default(),
+            enums: RefCell::default(),
+            free: RefCell::default(),
+            steps: 0.into(),
+        }
+    }
+
+    /// A prop's type, without the `undefined` that `?` already says.
+    pub(crate) fn prop(&self, lazy: Lazy<'a>, optional: bool) -> String {
+        self.steps.set(0);
+        self.member_type(lazy, optional, 0)
+    }
+
+    /// The type parameters that the printed types mention, and the shapes of the types they name.
+    pub(crate) fn finish(self) -> (String, Vec<NamedType>) {
+        let params = self
+            .free
+            .borrow()
+            .values()
+            .map(|(param, scope)| one_line(scope.module.slice(param.span)))
+            .join(", ");
+        let mut types = Vec::new();
+        for at in 0..MAX_NAMED_TYPES {
+            let Some((name, declared)) =
+                self.named.borrow().get_index(at).map(|(name, it)| (name.clone(), *it))
+            else {
+                break;
+            };
+            self.steps.set(0);
+            types.extend(self.definition(name, declared));
+        }
+        types.extend(self.enums.into_inner().into_iter().map(|(name, members)| NamedType {
+            name: name.to_owned(),
+            definition: format!(
+                "enum {{ {} }}",
+                members.iter().map(|(name, value)| format!("{name} = {value}")).join(", ")
+            ),
+        }));
+        (if params.is_empty() { params } else { format!("<{params}>") }, types)
+    }
+
+    fn definition(&self, name: String, declared: Declared<'a>) -> Option<NamedType> {
+        let (params, body) = declared.decls.iter().find_map(|decl| match &decl.kind {
+            DeclKind::Alias { params, body } => Some((params, Some(body))),
+            DeclKind::Interface(interface) => Some((&interface.params, None)),
+            _ => None,
+        })?;
+        let (scope, free) = self.evaluator.leave_free(params, declared.scope);
+        let lazy = match body {
+            Some(body) => self.evaluator.lazy(body, scope),
+            None => self.evaluator.ready(
+                self.evaluator.instantiate(Symbol::Declared(declared), self.evaluator.slice(free)),
+            ),
+        };
+        let noted = self.named.borrow().len();
+        let definition = self.text(lazy, 0);
+        if declared.scope.module.origin == Origin::Installed {
+            self.named.borrow_mut().truncate(noted);
+            if definition.len() > MAX_INSTALLED_DEFINITION {
+                return None;
+            }
+        }
+        let name = if params.is_empty() {
+            name
+        } else {
+            format!("{name}<{}>", params.iter().map(|it| &it.name).join(", "))
+        };
+        (definition != name).then_some(NamedType { name, definition })
+    }
+
+    fn member_type(&self, lazy: Lazy<'a>, optional: bool, nesting: u8) -> String {
+        let mut choices = self.choices(lazy, nesting);
+        choices.retain(|(text, _)| !optional || text != "undefined");
+        join(choices).0
+    }
+
+    fn text(&self, lazy: Lazy<'a>, nesting: u8) -> String {
+        join(self.choices(lazy, nesting)).0
+    }
+
+    /// Text that can stand before `[]` or beside `&`.
+    fn operand(&self, lazy: Lazy<'a>, nesting: u8) -> String {
+        parenthesized(join(self.choices(lazy, nesting)))
+    }
+
+    fn choices(&self, lazy: Lazy<'a>, nesting: u8) -> Vec<Choice> {
+        self.steps.set(self.steps.get() + 1);
+        if self.steps.get() > MAX_STEPS {
+            return plain("unknown");
+        }
+        let evaluated = || self.evaluated(self.evaluator.force(lazy), nesting);
+        match lazy.source {
+            Source::Free(param, scope) => {
+                self.free.borrow_mut().entry(&param.name).or_insert((param, scope));
+                plain(&param.name)
+            }
+            Source::Either(each) => {
+                each.iter().flat_map(|lazy| self.choices(lazy, nesting)).collect()
+            }
+            Source::Both(own, _) if !is_simple(self.evaluator.force(lazy)) => {
+                self.choices(own, nesting)
+            }
+            Source::Node(node, scope) => {
+                self.written(lazy, node, scope, nesting).unwrap_or_else(evaluated)
+            }
+            _ => evaluated(),
+        }
+    }
+
+    /// The text that follows from how a type is written, where that says more than its value.
+    fn written(
+        &self,
+        lazy: Lazy<'a>,
+        node: &'a TypeNode,
+        scope: Scope<'a>,
+        nesting: u8,
+    ) -> Option<Vec<Choice>> {
+        let evaluator = self.evaluator;
+        match &node.kind {
+            TypeKind::Union(members) => {
+                return Some(
+                    members
+                        .iter()
+                        .flat_map(|it| self.choices(evaluator.lazy(it, scope), nesting))
+                        .collect(),
+                );
+            }
+            TypeKind::Intersection(parts) if !is_simple(evaluator.force(lazy)) => {
+                return Some(vec![(
+                    parts
+                        .iter()
+                        .map(|it| self.operand(evaluator.lazy(it, scope), nesting + 1))
+                        .join(" & "),
+                    false,
+                )]);
+            }
+            TypeKind::Reference(reference) => {
+                return self.reference(lazy, reference, scope, nesting);
+            }
+            TypeKind::Indexed(parts) => {
+                let key = evaluator.key_name(evaluator.evaluate(&parts[1], scope));
+                if let Some(member) = key
+                    .and_then(|key| evaluator.property(evaluator.evaluate(&parts[0], scope), key))
+                {
+                    return Some(self.choices(member, nesting));
+                }
+            }
+            TypeKind::Array(_) | TypeKind::Shape(_) | TypeKind::Tuple(_) => return None,
+            _ => {}
+        }
+        let is_unknown = |it: &Type| matches!(it, Type::Unresolved(_) | Type::DomKeys(_));
+        let is_unsettled =
+            evaluator.is_generic(lazy) || evaluator.force(lazy).members().iter().any(is_unknown);
+        let is_loose = matches!(node.kind, TypeKind::Conditional(_) | TypeKind::KeyOf(_));
+        (is_unsettled && scope.module.origin != Origin::Prelude)
+            .then(|| vec![(self.source(node, scope, nesting), is_loose)])
+    }
+
+    /// A type as it is written, with type arguments in place of their parameters.
+    pub(crate) fn source(&self, node: &'a TypeNode, scope: Scope<'a>, nesting: u8) -> String {
+        static WORD: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?s)/\*.*?\*/|//[^\n]*|"[^"]*"|'[^']*'|[A-Z][0-9A-Za-z_]*"#)
+                .expect("the pattern is valid")
+        });
+        one_line(&WORD.replace_all(scope.module.slice(node.span), |found: &Captures| {
+            let word = &found[0];
+            match self.evaluator.lookup(scope, self.evaluator.text(word), Space::Type) {
+                Symbol::Bound(bound) => self.operand(bound, nesting + 1),
+                _ if word.starts_with('/') => String::new(),
+                _ => word.to_owned(),
+            }
+        }))
+    }
+
+    fn reference(
+        &self,
+        lazy: Lazy<'a>,
+        reference: &'a Reference,
+        scope: Scope<'a>,
+        nesting: u8,
+    ) -> Option<Vec<Choice>> {
+        let evaluator = self.evaluator;
+        let args = evaluator.lazies(&reference.args, scope);
+        let name = reference
+            .path
+            .iter()
+            .skip(usize::from(reference.path.len() > 1 && reference.path[0] == "React"))
+            .join(".");
+        let declared = match evaluator.resolve(reference, scope) {
+            Symbol::Bound(bound) => return Some(self.choices(bound, nesting)),
+            Symbol::Declared(declared) => declared,
+            _ => return Some(plain(self.applied(&name, args, nesting))),
+        };
+        let origin = declared.scope.module.origin;
+        for decl in declared.decls {
+            let DeclKind::Alias { params, body } = &decl.kind else {
+                if matches!(decl.kind, DeclKind::Enum(_)) {
+                    return None;
+                }
+                continue;
+            };
+            let whole = evaluator.force(lazy);
+            let members = whole.members();
+            let is_many = members.len() > MAX_NESTED_CHOICES;
+            // Such as a CSS property's hundreds of keywords, which any string may replace.
+            let is_catalogue = is_many
+                && origin != Origin::Project
+                && members.iter().any(|it| matches!(it, Type::Template(_)));
+            if is_catalogue || (is_many && nesting > 0) {
+                break;
+            }
+            let is_settled = !evaluator.is_generic(lazy);
+            let has_choices =
+                nesting == 0 && is_settled && members.iter().any(|it| it.is_literal());
+            let is_private =
+                scope.module.origin == Origin::Prelude && !matches!(&*decl.name, "ElementType");
+            if (is_settled && is_simple(whole))
+                || (origin == Origin::Prelude && (has_choices || is_private))
+            {
+                return None;
+            }
+            let is_thin = match &body.kind {
+                TypeKind::Array(_) => origin == Origin::Prelude,
+                TypeKind::Shape(shape) => {
+                    origin == Origin::Project
+                        && nesting == 0
+                        && shape.fields.is_empty()
+                        && shape.calls.len() == 1
+                }
+                _ => false,
+            };
+            if has_choices || is_thin {
+                return Some(self.choices(
+                    evaluator.lazy(body, evaluator.apply(params, args, declared.scope)),
+                    nesting,
+                ));
+            }
+            if origin == Origin::Prelude && decl.name == "NonNullable" && !args.is_empty() {
+                let mut choices = self.choices(args[0], nesting);
+                choices.retain(|(text, _)| text != "null" && text != "undefined");
+                return Some(choices);
+            }
+        }
+        let is_well_known =
+            || declared.scope.module.path.iter().any(|part| part == "@types" || part == "csstype");
+        if origin == Origin::Project || (origin == Origin::Installed && !is_well_known()) {
+            self.named.borrow_mut().entry(name.clone()).or_insert(declared);
+        }
+        Some(plain(self.applied(&name, args, nesting)))
+    }
+
+    fn applied(&self, name: &str, args: &[Lazy<'a>], nesting: u8) -> String {
+        if args.is_empty() {
+            return name.to_owned();
+        }
+        format!(
+            "{name}<{}>",
+            args.iter().map(|arg| self.text(arg, nesting.saturating_add(1))).join(", ")
+        )
+    }
+
+    fn evaluated(&self, whole: Type<'a>, nesting: u8) -> Vec<Choice> {
+        whole.members().iter().map(|member| self.single(*member, nesting)).collect()
+    }
+
+    fn single(&self, single: Type<'a>, nesting: u8) -> Choice {
+        let inner = nesting.saturating_add(1);
+        let text = match single {
+            Type::Keyword(keyword) => keyword.text().to_owned(),
+            Type::Str(text) => serde_json::Value::from(text).to_string(),
+            Type::Num(number) => number.to_string(),
+            Type::Bool(flag) => flag.to_string(),
+            Type::EnumMember(member) => {
+                let value = self.single(member.value, inner).0;
+                self.enums.borrow_mut().entry(member.owner).or_default().insert(member.name, value);
+                format!("{}.{}", member.owner, member.name)
+            }
+            Type::Template([only]) if only.is(Keyword::String) => "string".to_owned(),
+            Type::Template(pieces) => {
+                let piece = |piece: &Type<'a>| match piece {
+                    Type::Str(text) => text.replace('`', "\\`"),
+                    open => format!("${{{}}}", self.single(*open, inner).0),
+                };
+                format!("`{}`", pieces.iter().map(piece).join(""))
+            }
+            Type::Array(_) | Type::Tuple(_) | Type::Object(_) if nesting > MAX_NESTING => {
+                "object".to_owned()
+            }
+            Type::Array(element) => format!("{}[]", self.operand(element, inner)),
+            Type::Tuple(items) => {
+                format!("[{}]", items.iter().map(|item| self.text(item, inner)).join(", "))
+            }
+            Type::Object(object) => return self.object(object, nesting),
+            Type::Opaque(name, args) => self.applied(name, args, nesting),
+            Type::DomKeys(_) => "string".to_owned(),
+            Type::Union(_) | Type::Unresolved(_) | Type::Hole(_) => "unknown".to_owned(),
+        };
+        (text, false)
+    }
+
+    fn object(&self, object: &Object<'a>, nesting: u8) -> Choice {
+        let inner = nesting + 1;
+        if let Some((declared, args)) =
+            object.origin.filter(|(it, _)| nesting > 0 && it.scope.module.origin != Origin::Prelude)
+        {
+            self.named.borrow_mut().entry(declared.name().to_owned()).or_insert(*declared);
+            return (self.applied(declared.name(), args, nesting), false);
+        }
+        if let Some(call) = object.calls.first() {
+            return (self.signature(*call, inner), true);
+        }
+        let shown =
+            object.members.iter().sorted_by_key(|member| member.module.origin).take(MAX_MEMBERS);
+        let mut lines = shown
+            .map(|it| {
+                format!(
+                    "{}{}: {}",
+                    key(it.name),
+                    if it.optional { "?" } else { "" },
+                    self.member_type(it.value, it.optional, inner)
+                )
+            })
+            .collect_vec();
+        lines.extend(object.indexes.iter().map(|(key, value)| {
+            format!("[key: {}]: {}", self.single(*key, inner).0, self.text(value, inner))
+        }));
+        let left_out = object.members.len().saturating_sub(MAX_MEMBERS);
+        lines.extend((left_out > 0).then(|| format!("/* {left_out} more */")));
+        lines.extend((!object.doms.is_empty()).then(|| "/* HTML attributes */".to_owned()));
+        lines.extend(object.gaps.first().map(|reason| format!("/* incomplete: {reason} */")));
+        (
+            if lines.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", lines.join("; ")) },
+            false,
+        )
+    }
+
+    fn signature(&self, call: Signature<'a>, nesting: u8) -> String {
+        let result = call
+            .function
+            .returns
+            .as_ref()
+            .map(|returns| self.text(self.evaluator.lazy(returns, call.scope), nesting));
+        let prefix = if call.function.constructs { "new " } else { "" };
+        format!(
+            "{prefix}({}) => {}",
+            self.params(call, 0, nesting),
+            result.as_deref().unwrap_or("unknown")
+        )
+    }
+
+    /// A signature's parameters, after the first `skipped`.
+    pub(crate) fn params(
+        &self,
+        Signature { function, scope }: Signature<'a>,
+        skipped: usize,
+        nesting: u8,
+    ) -> String {
+        let mut params = function.params.iter().skip(skipped).map(|param| {
+            let name =
+                if let Pattern::Name(binding) = &param.pattern { &binding.name } else { "options" };
+            let (before, after) =
+                if param.rest { ("...", "") } else { ("", if param.optional { "?" } else { "" }) };
+            format!(
+                "{before}{name}{after}: {}",
+                self.member_type(self.evaluator.param_type(param, scope), param.optional, nesting)
+            )
+        });
+        params.join(", ")
+    }
+}
+
+fn is_simple(whole: Type) -> bool {
+    whole.members().iter().all(|member| member.is_primitive())
+}
+
+fn plain(text: impl ToString) -> Vec<Choice> {
+    vec![(text.to_string(), false)]
+}
+
+fn parenthesized((text, is_loose): Choice) -> String {
+    if is_loose { format!("({text})") } else { text }
+}
+
+fn join(choices: Vec<Choice>) -> Choice {
+    let has = |wanted: &str| choices.iter().any(|(text, _)| text == wanted);
+    let is_boolean = has("boolean") || (has("true") && has("false"));
+    let merged =
+        choices.into_iter().filter(|(text, _)| text != "never").map(|(text, is_loose)| match text
+            .as_str()
+        {
+            "true" | "false" if is_boolean => ("boolean".to_owned(), false),
+            _ => (text, is_loose),
+        });
+    match merged.unique().exactly_one() {
+        Ok(only) => only,
+        Err(all) => match all.map(parenthesized).join(" | ") {
+            none if none.is_empty() => ("never".to_owned(), false),
+            text => (text, true),
+        },
+    }
+}
+
+/// A name as the key of an object.
+pub(crate) fn key(name: &str) -> String {
+    let is_plain = name.chars().all(|it| it.is_alphanumeric() || "_$".contains(it))
+        && !name.starts_with(char::is_numeric);
+    if is_plain && !name.is_empty() {
+        name.to_owned()
+    } else {
+        serde_json::Value::from(name).to_string()
+    }
+}

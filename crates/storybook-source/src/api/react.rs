@@ -1,0 +1,231 @@
+//! The props of a function or class component.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use storybook_catalog::{Alternative, Api, Inherited, Prop};
+
+use super::{Printer, Trace, documented, prop, set_default};
+use crate::{
+    eval::{Dom, Evaluator, Lazy, Member, Object, Signature, Symbol, Type, UNTYPED, Value},
+    syntax::Keyword,
+    workspace::Origin,
+};
+
+/// Beyond this many props from packages, their largest interfaces are summarised.
+const MAX_INSTALLED_PROPS: usize = 40;
+const MAX_ALTERNATIVES: usize = 8;
+
+pub(super) fn read<'a>(
+    evaluator: &Evaluator<'a>,
+    printer: &Printer<'_, 'a>,
+    symbol: Symbol<'a>,
+    trace: &Trace<'a>,
+    described: &[&str],
+) -> Api {
+    let component = evaluator.flatten(evaluator.type_of_symbol(symbol));
+    let mut api = Api::default();
+    let calls = if component.calls.is_empty() {
+        // A wrapper that cannot be read may add or remove props; those inside it are the best guess.
+        api.incomplete.extend(component.gaps.iter().map(ToString::to_string));
+        trace.function.as_slice()
+    } else {
+        component.calls
+    };
+    let props =
+        evaluator.either(&calls.iter().map(|call| first_param(evaluator, *call)).collect_vec());
+    let whole = evaluator.force(props);
+    let flat = evaluator.flatten(whole);
+
+    let destructured = trace.destructured(evaluator);
+    let (mut listed, summarised) = summarise(flat.members);
+    let noteworthy = destructured
+        .iter()
+        .filter(|(_, default)| default.is_some())
+        .map(|(name, _)| name)
+        .chain(described);
+    for name in noteworthy.filter(|name| flat.member(name).is_none()).unique() {
+        listed
+            .extend(evaluator.find_member(&flat, name).map(|member| Member { doc: "", ..member }));
+    }
+    api.props = listed.iter().map(|member| prop(printer, member)).collect();
+    api.alternatives = alternatives(evaluator, printer, whole, &listed);
+    api.inherited = summarised.into_iter().chain(attributes(&flat)).collect();
+    api.incomplete.extend(flat.gaps.iter().map(ToString::to_string));
+
+    let is_untyped = whole.is(Keyword::Any) || flat.gaps.contains(&UNTYPED) || calls.is_empty();
+    let prop_types = trace.assigned(evaluator, "propTypes");
+    if let Some(prop_types) = prop_types.filter(|_| is_untyped || flat.members.is_empty()) {
+        api.incomplete.retain(|reason| reason != UNTYPED);
+        add_prop_types(evaluator, printer, prop_types, &mut api);
+    } else if whole.is(Keyword::Any) {
+        api.incomplete.push("its props are typed `any`".to_owned());
+    }
+    if is_untyped || !api.incomplete.is_empty() {
+        let unseen = destructured
+            .keys()
+            .filter(|name| api.props.iter().all(|prop| prop.name != **name))
+            .collect_vec();
+        api.props.extend(unseen.into_iter().map(|name| documented(name, "")));
+    }
+
+    let default_props = trace.default_props(evaluator);
+    for prop in api.props.iter_mut().chain(api.alternatives.iter_mut().flat_map(|it| &mut it.props))
+    {
+        let supplied = default_props.get(&prop.name);
+        prop.required &= supplied.is_none();
+        if let Some(default) = supplied.or(destructured.get(prop.name.as_str()).copied().flatten())
+        {
+            set_default(evaluator, prop, default);
+        }
+    }
+    api.incomplete = api.incomplete.into_iter().unique().collect();
+    // A polymorphic component also takes the props of whatever it is rendered as.
+    let is_open =
+        evaluator.is_generic(props) || flat.member("as").is_some() || !flat.indexes.is_empty();
+    let is_unchecked = prop_types.is_some() && flat.members.is_empty();
+    api.exhaustive = api.incomplete.is_empty() && !is_untyped && !is_open && !is_unchecked;
+    api
+}
+
+fn first_param<'a>(
+    evaluator: &Evaluator<'a>,
+    Signature { function, scope }: Signature<'a>,
+) -> Lazy<'a> {
+    let (scope, _) = evaluator.leave_free(&function.type_params, scope);
+    match function.params.first() {
+        Some(param) if param.rest => evaluator.ready(
+            evaluator.index(evaluator.force(evaluator.param_type(param, scope)), Type::Num(0.0)),
+        ),
+        Some(param) => evaluator.param_type(param, scope),
+        None => evaluator.ready(Type::Keyword(Keyword::Object)),
+    }
+}
+
+/// Splits members into those to list, the project's first, and groups that take a line each.
+fn summarise<'a>(members: &[Member<'a>]) -> (Vec<Member<'a>>, Vec<Inherited>) {
+    let members = members
+        .iter()
+        .filter(|member| !matches!(member.name, "ref" | "key"))
+        .copied()
+        .collect_vec();
+    let is_foreign = |member: &Member| member.module.origin == Origin::Installed && member.optional;
+    let groups =
+        members.iter().filter(|it| is_foreign(it)).into_group_map_by(|member| member.owner);
+    let mut count: usize = groups.values().map(Vec::len).sum();
+    let (mut inherited, mut hidden) = (Vec::new(), FxHashSet::default());
+    for (owner, group) in
+        groups.into_iter().sorted_by_key(|(owner, group)| (std::cmp::Reverse(group.len()), *owner))
+    {
+        if count <= MAX_INSTALLED_PROPS {
+            break;
+        }
+        count -= group.len();
+        hidden.insert(owner);
+        let from = if owner.is_empty() { "a package's type" } else { owner }.to_owned();
+        inherited.push(Inherited {
+            from,
+            names: group.iter().map(|it| it.name.to_owned()).collect(),
+            ..Inherited::default()
+        });
+    }
+    let listed =
+        members.into_iter().filter(|member| !is_foreign(member) || !hidden.contains(member.owner));
+    (listed.sorted_by_key(|member| member.module.origin != Origin::Project).collect(), inherited)
+}
+
+/// One group per element. An attribute counts as left out only if nothing else brings it back.
+fn attributes(props: &Object) -> Vec<Inherited> {
+    let is_specific = |dom: &&Dom| !dom.element.is_empty();
+    let has_specific = props.doms.iter().any(|dom| is_specific(&dom));
+    let groups = props
+        .doms
+        .iter()
+        .filter(|dom| is_specific(dom) || !has_specific)
+        .unique_by(|dom| dom.element);
+    let group = |dom: &Dom| {
+        let is_gone = |name: &&&str| {
+            props.member(name).is_none()
+                && props.doms.iter().all(|other| other.omitted.contains(name))
+        };
+        let omitted =
+            dom.omitted.iter().filter(is_gone).filter(|name| !matches!(**name, "ref" | "key"));
+        Inherited {
+            from: if dom.interface.is_empty() {
+                format!("ComponentProps<{:?}>", dom.element)
+            } else {
+                dom.interface.to_owned()
+            },
+            element: Some(dom.element.to_owned()),
+            names: Vec::new(),
+            omitted: omitted.unique().map(ToString::to_string).collect(),
+        }
+    };
+    groups.map(group).collect()
+}
+
+fn alternatives<'a>(
+    evaluator: &Evaluator<'a>,
+    printer: &Printer<'_, 'a>,
+    whole: Type<'a>,
+    listed: &[Member<'a>],
+) -> Vec<Alternative> {
+    let branches = evaluator.branches(whole);
+    if branches.len() < 2 || branches.iter().any(|branch| !branch.gaps.is_empty()) {
+        return Vec::new();
+    }
+    let mut sets = vec![Vec::new(); branches.len()];
+    for Member { name, .. } in listed {
+        let members =
+            branches.iter().map(|branch| evaluator.find_member(branch, name)).collect_vec();
+        if members
+            .iter()
+            .map(|member| member.map(|it| (std::ptr::from_ref(it.value), it.optional)))
+            .all_equal()
+        {
+            continue;
+        }
+        let shown = members.iter().map(|member| {
+            let member = member.as_ref()?;
+            let type_text = printer.prop(member.value, member.optional);
+            (type_text != "never").then(|| Prop {
+                name: (*name).to_owned(),
+                type_text,
+                required: !member.optional,
+                ..Prop::default()
+            })
+        });
+        let shown = shown.collect_vec();
+        if !shown.iter().all_equal() {
+            sets.iter_mut().zip(shown).for_each(|(set, prop)| set.extend(prop));
+        }
+    }
+    let distinct = sets.into_iter().unique_by(|set| {
+        set.iter().map(|it| (it.name.clone(), it.type_text.clone(), it.required)).collect_vec()
+    });
+    let alternatives = distinct.map(|props| Alternative { props }).collect_vec();
+    if (2..=MAX_ALTERNATIVES).contains(&alternatives.len()) { alternatives } else { Vec::new() }
+}
+
+fn add_prop_types<'a>(
+    evaluator: &Evaluator<'a>,
+    printer: &Printer<'_, 'a>,
+    prop_types: Value<'a>,
+    api: &mut Api,
+) {
+    let checkers =
+        evaluator.flatten(evaluator.force(evaluator.lazy_value(prop_types.expr, prop_types.scope)));
+    api.incomplete.extend(checkers.gaps.iter().map(ToString::to_string));
+    for member in checkers.members {
+        let checker = evaluator.force(member.value);
+        let optional = evaluator.property(checker, "required").is_none();
+        let type_text = evaluator
+            .property(checker, "type")
+            .map(|value| printer.prop(value, optional))
+            .unwrap_or_default();
+        api.props.push(Prop {
+            type_text,
+            required: !optional,
+            ..documented(member.name, member.doc)
+        });
+    }
+}

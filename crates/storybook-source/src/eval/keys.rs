@@ -1,0 +1,207 @@
+//! Operations on an object's keys: `keyof`, `T[K]`, `Pick`, `Omit` and `Exclude`.
+
+use rustc_hash::FxHashSet;
+
+use super::*;
+use crate::syntax::Keyword;
+
+impl<'a> Evaluator<'a> {
+    /// The member name that a literal type stands for.
+    pub(crate) fn key_name(&self, key: Type<'a>) -> Option<&'a str> {
+        match key {
+            Type::Str(text) => Some(text),
+            Type::Num(number) => Some(self.text(number.to_string())),
+            Type::EnumMember(member) => self.key_name(member.value),
+            _ => None,
+        }
+    }
+
+    pub(super) fn keys_of(&self, of: Type<'a>) -> Type<'a> {
+        if of.is(Keyword::Any) {
+            return self.union([Type::STRING, Type::NUMBER, Type::Keyword(Keyword::Symbol)]);
+        }
+        let object = self.common(of);
+        let names = object.members.iter().map(|member| {
+            if member.numeric {
+                member.name.parse().map_or(Type::NUMBER, Type::Num)
+            } else {
+                Type::Str(member.name)
+            }
+        });
+        let open =
+            object.indexes.iter().map(|(key, _)| *key).chain(object.doms.iter().map(Type::DomKeys));
+        self.union(
+            names.chain(open).chain(object.gaps.iter().map(|reason| Type::Unresolved(reason))),
+        )
+    }
+
+    /// A member, be it one of the DOM's attributes.
+    pub(crate) fn find_member(&self, object: &Object<'a>, name: &str) -> Option<Member<'a>> {
+        object
+            .member(name)
+            .copied()
+            .or_else(|| object.doms.iter().find_map(|dom| self.dom_member(dom, name)))
+    }
+
+    /// An attribute as React's own types declare it, if they are installed.
+    pub(super) fn dom_member(&self, dom: &Dom<'a>, name: &str) -> Option<Member<'a>> {
+        if dom.omitted.contains(&name) {
+            return None;
+        }
+        let react = self.link(self.home.get()?, "react")?;
+        let attributes = match (dom.interface, dom.element) {
+            ("", "") => self.instantiate(self.export(react, "HTMLAttributes", Space::Type)?, &[]),
+            ("", element) => {
+                let elements = self.member(
+                    self.export(react, "JSX", Space::Container)?,
+                    "IntrinsicElements",
+                    Space::Type,
+                );
+                self.force(self.property(self.instantiate(elements, &[]), element)?)
+            }
+            (interface, _) => self.instantiate(self.export(react, interface, Space::Type)?, &[]),
+        };
+        self.common(attributes).member(name).copied()
+    }
+
+    /// The declared type of a member that every branch has.
+    pub(crate) fn property(&self, of: Type<'a>, name: &str) -> Option<Lazy<'a>> {
+        let each = of.members().iter().filter(|it| !it.is_nullish()).map(|branch| match branch {
+            Type::Object(object) => self.find_member(object, name).map(|member| member.value),
+            Type::Tuple(items) => items.get(name.parse::<usize>().ok()?).copied(),
+            _ => None,
+        });
+        each.collect::<Option<Vec<_>>>()
+            .filter(|each| !each.is_empty())
+            .map(|each| self.either(&each))
+    }
+
+    pub(crate) fn index(&self, of: Type<'a>, keys: Type<'a>) -> Type<'a> {
+        let branches = of.members().iter().filter(|it| !it.is_nullish());
+        self.union(
+            branches.flat_map(|branch| {
+                keys.members().iter().map(|key| self.index_single(*branch, *key))
+            }),
+        )
+    }
+
+    fn index_single(&self, of: Type<'a>, key: Type<'a>) -> Type<'a> {
+        let name = self.key_name(key);
+        match (of, name) {
+            (Type::Unresolved(_) | Type::Keyword(Keyword::Any), _) => return of,
+            _ if matches!(key, Type::Unresolved(_)) => return key,
+            (Type::Tuple(items), Some("length")) => return Type::Num(items.len() as f64),
+            (Type::Array(_), Some("length")) => return Type::NUMBER,
+            (Type::Array(element), _) if self.assignable(key, Type::NUMBER) => {
+                return self.force(element);
+            }
+            (Type::Tuple(items), None) => {
+                return self.union(items.iter().map(|item| self.force(item)));
+            }
+            (Type::Tuple(_), Some(name)) => {
+                return self.property(of, name).map_or(Type::UNDEFINED, |item| self.force(item));
+            }
+            _ => {}
+        }
+        let object = self.common(of);
+        if let Some(member) = name.and_then(|name| self.find_member(&object, name)) {
+            let value = self.force(member.value);
+            return if member.optional { self.union([value, Type::UNDEFINED]) } else { value };
+        }
+        match (object.indexes, object.gaps) {
+            ([(_, value), ..], _) => self.force(value),
+            (_, [reason, ..]) => Type::Unresolved(reason),
+            _ if name.is_none() && object.doms.is_empty() => {
+                self.union(object.members.iter().map(|it| self.force(it.value)))
+            }
+            _ => {
+                self.unresolved(format!("the member `{}` cannot be found", name.unwrap_or("[key]")))
+            }
+        }
+    }
+
+    fn key_names(&self, keys: Type<'a>) -> Vec<&'a str> {
+        keys.members().iter().filter_map(|key| self.key_name(*key)).collect()
+    }
+
+    fn without(&self, dom: &Dom<'a>, keys: Type<'a>) -> Option<Dom<'a>> {
+        let covers = |key: &Type| match key {
+            Type::DomKeys(other) => {
+                (other.element, other.interface) == (dom.element, dom.interface)
+                    && other.omitted.is_empty()
+            }
+            other => other.is(Keyword::String),
+        };
+        let omitted = dom.omitted.iter().copied().chain(self.key_names(keys));
+        (!keys.members().iter().any(covers)).then(|| Dom { omitted: self.slice(omitted), ..*dom })
+    }
+
+    pub(super) fn omit(&self, from: Type<'a>, keys: Type<'a>) -> Type<'a> {
+        let object = self.common(from);
+        let names: FxHashSet<_> = self.key_names(keys).into_iter().collect();
+        let (unknown, patterns): (Vec<Type>, Vec<Type>) = keys
+            .members()
+            .iter()
+            .filter(|key| !key.is_literal())
+            .partition(|key| matches!(key, Type::Unresolved(_)));
+        let is_omitted = |name: &'a str| {
+            names.contains(name) || patterns.iter().any(|it| self.assignable(Type::Str(name), *it))
+        };
+        let gaps = object.gaps.iter().chain(unknown.iter().flat_map(|key| self.common(*key).gaps));
+        self.object(Object {
+            members: self
+                .slice(object.members.iter().filter(|member| !is_omitted(member.name)).copied()),
+            indexes: object.indexes,
+            doms: self.slice(object.doms.iter().filter_map(|dom| self.without(dom, keys))),
+            gaps: self.slice(gaps.copied()),
+            ..Object::default()
+        })
+    }
+
+    pub(super) fn pick(&self, from: Type<'a>, keys: Type<'a>) -> Type<'a> {
+        let object = self.common(from);
+        let (mut members, mut indexes, mut doms, mut gaps) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let is_open =
+            !(object.gaps.is_empty() && object.doms.is_empty() && object.indexes.is_empty());
+        for &key in keys.members() {
+            match (self.key_name(key), key) {
+                (Some(name), _) => members.extend(self.find_member(&object, name).or_else(|| {
+                    gaps.extend(object.gaps);
+                    let value = self.ready(self.index_single(from, key));
+                    let unseen = Member::new(
+                        name,
+                        value,
+                        self.workspace.standard_library(),
+                        Default::default(),
+                    );
+                    is_open.then_some(Member { optional: true, ..unseen })
+                })),
+                (None, Type::DomKeys(dom)) => doms.push(*dom),
+                (None, Type::Unresolved(reason)) => gaps.push(reason),
+                (None, _) => indexes.extend(object.indexes),
+            }
+        }
+        let (members, indexes) = (self.slice(members), self.slice(indexes));
+        self.object(Object {
+            members,
+            indexes,
+            doms: self.slice(doms),
+            gaps: self.slice(gaps),
+            ..Object::default()
+        })
+    }
+
+    pub(super) fn exclude(&self, from: Type<'a>, unwanted: Type<'a>) -> Type<'a> {
+        let known = self.union(
+            unwanted.members().iter().copied().filter(|it| !matches!(it, Type::Unresolved(_))),
+        );
+        self.union(from.members().iter().filter_map(|&member| match member {
+            Type::DomKeys(dom) => {
+                self.without(dom, known).map(|dom| Type::DomKeys(self.arena.alloc(dom)))
+            }
+            Type::Unresolved(_) | Type::Keyword(Keyword::Any) | Type::Hole(_) => Some(member),
+            _ => (!self.assignable(member, known)).then_some(member),
+        }))
+    }
+}

@@ -1,0 +1,98 @@
+//! The blocks and tags of markup files: Vue and Svelte components, MDX.
+
+use std::ops::Range;
+
+/// An opening tag.
+pub(crate) struct Tag<'t> {
+    /// From `<` to just past `>`.
+    pub range: Range<usize>,
+    /// Names with their values as written, quotes or braces included; empty for a bare name.
+    pub attributes: Vec<(&'t str, &'t str)>,
+}
+
+impl<'t> Tag<'t> {
+    pub(crate) fn raw(&self, name: &str) -> Option<&'t str> {
+        self.attributes.iter().find(|(own, _)| *own == name).map(|&(_, value)| value)
+    }
+
+    /// The value of `name="text"` or `name={"text"}`.
+    pub(crate) fn text(&self, name: &str) -> Option<&'t str> {
+        let value = self.raw(name)?;
+        let value =
+            value.strip_prefix('{').and_then(|it| it.strip_suffix('}')).map_or(value, str::trim);
+        let quotes = ['"', '\'', '`'];
+        value.strip_prefix(quotes)?.strip_suffix(quotes)
+    }
+}
+
+/// Every `<name ...>` outside HTML comments.
+pub(crate) fn tags<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Tag<'t>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = at + text[at..].find('<')?;
+            at = start + 1;
+            if text[at..].starts_with("!--") {
+                at += text[at..].find("-->")?;
+            } else if let Some(rest) = text[at..].strip_prefix(name)
+                && rest.starts_with(|next: char| next.is_whitespace() || next == '>' || next == '/')
+            {
+                let (attributes, rest) = attributes(rest)?;
+                at = text.len() - rest.len();
+                return Some(Tag { range: start..at, attributes });
+            }
+        }
+    })
+}
+
+/// The attributes up to `>`, and the text after it.
+fn attributes(mut rest: &str) -> Option<(Vec<(&str, &str)>, &str)> {
+    let mut found = Vec::new();
+    loop {
+        rest = rest.trim_start_matches(|it: char| it.is_whitespace() || it == '/');
+        if let Some(after) = rest.strip_prefix('>') {
+            return Some((found, after));
+        }
+        let (name, after) =
+            rest.split_at(rest.find(|it: char| it.is_whitespace() || "=>/".contains(it))?);
+        let (value, after) = match after.trim_start().strip_prefix('=').map(str::trim_start) {
+            Some(value) => value.split_at(value_length(value)?),
+            None => ("", after),
+        };
+        found.push((name, value));
+        rest = after;
+    }
+}
+
+fn value_length(text: &str) -> Option<usize> {
+    match text.chars().next()? {
+        quote @ ('"' | '\'') => Some(text[1..].find(quote)? + 2),
+        '{' => {
+            let mut depth = 0;
+            let end = text.bytes().position(|byte| {
+                depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+                depth == 0
+            });
+            Some(end? + 1)
+        }
+        _ => text.find(|it: char| it.is_whitespace() || it == '>'),
+    }
+}
+
+/// The text with all but its `<script>` blocks blanked, and whether they may hold JSX.
+pub(super) fn script(text: &str) -> (String, bool) {
+    let (mut script, mut has_jsx) = (String::with_capacity(text.len()), false);
+    for tag in tags(text, "script") {
+        let (before, start) =
+            (text[..tag.range.start].trim_end_matches([' ', '\t']), tag.range.end);
+        let stands_alone = before.is_empty() || before.ends_with(['\n', '>']);
+        let Some(length) = text[start..].find("</script") else { break };
+        if stands_alone && tag.range.start >= script.len() {
+            has_jsx |= tag.text("lang") != Some("ts");
+            script.extend(std::iter::repeat_n(' ', start - script.len() - 1));
+            script.push('\n');
+            script.push_str(&text[start..start + length]);
+        }
+    }
+    (script, has_jsx)
+}

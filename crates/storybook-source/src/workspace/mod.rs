@@ -1,0 +1,332 @@
+//! The files that have been read, and how they link to one another.
+
+mod disk;
+pub(crate) mod glob;
+pub(crate) mod package;
+mod resolver;
+
+use std::{
+    ops::Deref,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use storybook_catalog::Diagnostic;
+
+use crate::syntax::{Name, Syntax, mentions::Mention};
+pub(crate) use disk::{Changes, Disk, read_text};
+use package::Package;
+use resolver::Resolver;
+
+/// Short declarations that stand in for the standard library and for packages whose real types
+/// are too large or too intricate to be worth evaluating. What they lack comes from the real ones.
+const PRELUDES: [(&[&str], &str); 6] = [
+    (&[], include_str!("../prelude/lib.d.ts")),
+    (&["react", "preact/compat", "react/jsx-runtime"], include_str!("../prelude/react.d.ts")),
+    (
+        &["class-variance-authority", "cva", "tailwind-variants", "tailwind-variants/lite"],
+        include_str!("../prelude/variants.d.ts"),
+    ),
+    (&["prop-types"], include_str!("../prelude/prop-types.d.ts")),
+    (&["styled-components", "@emotion/styled"], include_str!("../prelude/styled.d.ts")),
+    (&["vue"], include_str!("../prelude/vue.d.ts")),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct FileId(usize);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Origin {
+    Project,
+    Installed,
+    Prelude,
+}
+
+/// A parsed file.
+pub(crate) struct Module {
+    pub id: FileId,
+    pub path: Arc<Path>,
+    pub origin: Origin,
+    syntax: Syntax,
+    mentions: OnceLock<Vec<Mention>>,
+    links: Mutex<FxHashMap<Name, Option<FileId>>>,
+    /// For each name that an `export *` provides, the file which that statement names.
+    stars: OnceLock<FxHashMap<Name, FileId>>,
+}
+
+impl Deref for Module {
+    type Target = Syntax;
+
+    fn deref(&self) -> &Syntax {
+        &self.syntax
+    }
+}
+
+impl Module {
+    pub(crate) fn mentions(&self) -> &[Mention] {
+        self.mentions.get_or_init(|| crate::syntax::mentions::find(&self.path, &self.text))
+    }
+
+    pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
+        self.path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it))
+    }
+}
+
+struct Slot {
+    path: Arc<Path>,
+    module: OnceLock<Module>,
+}
+
+/// What a result was computed from. It holds for as long as all of this does.
+#[derive(Default)]
+pub(crate) struct Trail {
+    pub files: FxHashSet<FileId>,
+    pub links: FxHashMap<(FileId, Name), Option<FileId>>,
+    pub stars: FxHashMap<(FileId, Name), Option<FileId>>,
+    /// Subpaths of the package that holds the file.
+    pub entries: FxHashMap<(FileId, String), Option<FileId>>,
+}
+
+pub(crate) struct Workspace {
+    /// Where Storybook runs; paths are shown relative to it.
+    pub root: PathBuf,
+    /// The git repository, if there is one. Imports out of it are not followed.
+    repository: Option<PathBuf>,
+    pub disk: Disk,
+    resolver: Resolver,
+    slots: boxcar::Vec<Slot>,
+    ids: Mutex<FxHashMap<Arc<Path>, FileId>>,
+}
+
+impl Workspace {
+    pub(crate) fn new(root: &Path) -> Self {
+        let repository = repository_of(root);
+        let outermost_package =
+            || root.ancestors().filter(|it| it.join("package.json").is_file()).last();
+        let top = repository.or_else(outermost_package).unwrap_or(root);
+        Self {
+            root: root.to_owned(),
+            repository: repository.map(Path::to_owned),
+            disk: Disk::new(top.to_owned()),
+            resolver: Resolver::new(root, top),
+            slots: PRELUDES
+                .iter()
+                .map(|_| Slot { path: Path::new("prelude.d.ts").into(), module: OnceLock::new() })
+                .collect(),
+            ids: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn configure(&mut self, aliases: Vec<(String, PathBuf)>, tsconfig: Option<PathBuf>) {
+        self.resolver.configure(aliases, tsconfig);
+        self.forget_links(true);
+    }
+
+    pub(crate) fn id(&self, path: &Path) -> FileId {
+        let mut ids = self.ids.lock();
+        ids.get(path).copied().unwrap_or_else(|| {
+            let id = FileId(self.slots.push(Slot { path: path.into(), module: OnceLock::new() }));
+            ids.insert(self.slots[id.0].path.clone(), id);
+            id
+        })
+    }
+
+    pub(crate) fn path(&self, id: FileId) -> &Arc<Path> {
+        &self.slots[id.0].path
+    }
+
+    pub(crate) fn module(&self, id: FileId) -> &Module {
+        let slot = &self.slots[id.0];
+        slot.module.get_or_init(|| {
+            let path = slot.path.clone();
+            let (origin, text) = match PRELUDES.get(id.0) {
+                Some((_, text)) => (Origin::Prelude, Ok((*text).to_owned())),
+                None if is_installed(&path) => (Origin::Installed, read_text(&path)),
+                None if is_text(&path) => (Origin::Project, self.disk.read(&path)),
+                None => (Origin::Project, Ok(String::new())),
+            };
+            let syntax = match text {
+                Ok(text) => Syntax::parse(&path, text),
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => Syntax::default(),
+                Err(error) => Syntax::unreadable(format!("cannot be read: {error}")),
+            };
+            Module {
+                id,
+                path,
+                origin,
+                syntax,
+                mentions: OnceLock::new(),
+                links: Mutex::default(),
+                stars: OnceLock::new(),
+            }
+        })
+    }
+
+    pub(crate) fn standard_library(&self) -> &Module {
+        self.module(FileId(0))
+    }
+
+    pub(crate) fn prelude(&self, specifier: &str) -> Option<&Module> {
+        PRELUDES
+            .iter()
+            .position(|(names, _)| names.contains(&specifier))
+            .map(|index| self.module(FileId(index)))
+    }
+
+    pub(crate) fn link(&self, from: &Module, specifier: &str) -> Option<FileId> {
+        if let Some(known) = from.links.lock().get(specifier) {
+            return *known;
+        }
+        let found =
+            (from.origin != Origin::Prelude).then(|| self.resolve(&from.path, specifier)).flatten();
+        from.links.lock().insert(specifier.into(), found);
+        found
+    }
+
+    pub(crate) fn resolve(&self, from: &Path, specifier: &str) -> Option<FileId> {
+        let path = self.resolver.resolve(&self.disk, from, specifier)?;
+        self.may_read(&path).then(|| self.id(&path))
+    }
+
+    pub(crate) fn may_read(&self, path: &Path) -> bool {
+        is_installed(path)
+            || self.repository.as_ref().is_none_or(|repository| path.starts_with(repository))
+    }
+
+    pub(crate) fn package_of(&self, path: &Path) -> Option<Arc<Package>> {
+        self.resolver.package_of(&self.disk, path)
+    }
+
+    /// The source behind a subpath of the package that holds `file`.
+    pub(crate) fn entry(&self, file: FileId, subpath: &str) -> Option<FileId> {
+        let path = self.package_of(self.path(file))?.source_of(&self.disk, subpath)?;
+        self.may_read(&path).then(|| self.id(&path))
+    }
+
+    /// The names that `module` re-exports with `export *`, and the file that each comes through.
+    pub(crate) fn stars<'w>(&self, module: &'w Module) -> &'w FxHashMap<Name, FileId> {
+        module.stars.get_or_init(|| {
+            let mut names = FxHashMap::default();
+            let mut seen = FxHashSet::from_iter([module.id]);
+            for child in self.star_targets(module) {
+                let mut pending = vec![child];
+                while let Some(id) = pending.pop() {
+                    if !seen.insert(id) {
+                        continue;
+                    }
+                    let reached = self.module(id);
+                    for name in reached.block.exports.keys().filter(|name| *name != "default") {
+                        names.entry(name.clone()).or_insert(child);
+                    }
+                    pending.extend(self.star_targets(reached));
+                }
+            }
+            names
+        })
+    }
+
+    pub(crate) fn star_targets(&self, module: &Module) -> Vec<FileId> {
+        module.block.stars.iter().filter_map(|specifier| self.link(module, specifier)).collect()
+    }
+
+    /// Parses these files and all that they `export *` from, in parallel. A barrel's table would
+    /// otherwise be built by one thread while the others wait for it.
+    pub(crate) fn preload(&self, mut files: Vec<FileId>) {
+        let mut seen = FxHashSet::default();
+        while !files.is_empty() {
+            files.retain(|id| seen.insert(*id));
+            let modules = files.par_iter().map(|id| self.module(*id));
+            let specifiers = modules
+                .flat_map(|module| module.block.stars.par_iter().map(move |it| (module, it)));
+            files =
+                specifiers.filter_map(|(module, specifier)| self.link(module, specifier)).collect();
+        }
+    }
+
+    /// Forgets what the changes made stale. Gives the edited files, and whether any import or
+    /// export may now lead somewhere else.
+    pub(crate) fn apply(&mut self, changes: &Changes) -> (FxHashSet<FileId>, bool) {
+        let mut relinked = changes.layout;
+        let edited: FxHashSet<_> = changes.files.iter().map(|path| self.id(path)).collect();
+        for id in &edited {
+            let Some(old) = self.slots.get_mut(id.0).and_then(|slot| slot.module.take()) else {
+                continue;
+            };
+            let new = &self.module(*id).block;
+            relinked |=
+                old.block.stars != new.stars || !old.block.exports.keys().eq(new.exports.keys());
+        }
+        if relinked {
+            self.forget_links(changes.layout);
+        }
+        (edited, relinked)
+    }
+
+    fn forget_links(&mut self, resolutions_too: bool) {
+        if resolutions_too {
+            self.resolver.forget();
+        }
+        for index in 0..self.slots.count() {
+            let module = self.slots.get_mut(index).and_then(|slot| slot.module.get_mut());
+            let Some(module) = module.filter(|module| module.origin == Origin::Project) else {
+                continue;
+            };
+            module.stars.take();
+            if resolutions_too {
+                module.links.get_mut().clear();
+            }
+        }
+    }
+
+    /// Whether every lookup on the trail still gives what it gave.
+    pub(crate) fn still_leads(&self, trail: &Trail) -> bool {
+        trail
+            .links
+            .iter()
+            .all(|((from, specifier), to)| self.link(self.module(*from), specifier) == *to)
+            && trail.stars.iter().all(|((barrel, name), to)| {
+                self.stars(self.module(*barrel)).get(name) == to.as_ref()
+            })
+            && trail.entries.iter().all(|((file, subpath), to)| self.entry(*file, subpath) == *to)
+    }
+
+    /// A path as Storybook's index spells it: `./src/a.ts`, `../b.ts`.
+    pub(crate) fn display(&self, path: &Path) -> String {
+        let relative = pathdiff::diff_paths(path, &self.root).unwrap_or_else(|| path.to_owned());
+        let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if text.starts_with("../") || relative.is_absolute() { text } else { format!("./{text}") }
+    }
+
+    pub(crate) fn diagnostic(&self, module: &Module) -> Option<Diagnostic> {
+        let error = module.error.as_ref()?;
+        let position = error.offset.map(|offset| module.position(offset));
+        Some(Diagnostic { position, ..Diagnostic::new(self.display(&module.path), &error.message) })
+    }
+
+    /// The project's files that were read and do not parse.
+    pub(crate) fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+        let modules = self.slots.iter().filter_map(|(_, slot)| slot.module.get());
+        modules
+            .filter(|module| module.origin == Origin::Project)
+            .filter_map(|module| self.diagnostic(module))
+    }
+}
+
+pub(crate) fn repository_of(directory: &Path) -> Option<&Path> {
+    directory.ancestors().find(|it| it.join(".git").exists())
+}
+
+pub(crate) fn is_installed(path: &Path) -> bool {
+    path.iter().any(|part| part == "node_modules")
+}
+
+fn is_text(path: &Path) -> bool {
+    const KINDS: [&str; 19] = [
+        "ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "json", "vue", "svelte", "mdx", "md",
+        "css", "scss", "sass", "less", "pcss", "styl",
+    ];
+    path.extension().is_some_and(|own| KINDS.iter().any(|kind| own.eq_ignore_ascii_case(kind)))
+}
