@@ -3,6 +3,7 @@
 mod bench;
 mod changeset;
 mod check;
+mod dist;
 mod reference;
 mod setup;
 
@@ -35,6 +36,8 @@ enum Task {
     },
     /// Apply the changesets: raise the version and write CHANGELOG.md
     Version,
+    /// Write this platform's npm tarballs
+    Dist(dist::Arguments),
     /// Measure the release binary beside its peers
     Bench {
         #[command(subcommand)]
@@ -64,6 +67,7 @@ fn main() -> Result<()> {
         Task::Reference => reference::write(&sh),
         Task::Changeset { bump, summary } => changeset::add(&sh, bump, &summary),
         Task::Version => changeset::apply(&sh),
+        Task::Dist(arguments) => dist::run(&sh, arguments),
         Task::Bench { benchmark } => bench::run(&sh, benchmark),
         Task::Exec { command } => {
             setup::everything(&sh)?;

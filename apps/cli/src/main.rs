@@ -1,6 +1,7 @@
 //! The `storybook-mcp` command: flags and wiring only.
 
 mod commands;
+mod composition;
 mod design_log;
 mod options;
 
@@ -43,6 +44,12 @@ enum Command {
     Scenarios(commands::scenarios::Command),
     /// Test stories in a browser: render, play function and accessibility
     Test(commands::test::Arguments),
+    /// Connect a coding agent to this project
+    Init(commands::init::Arguments),
+    /// Print a shell's completion script
+    Completions(commands::completions::Arguments),
+    #[command(hide = true)]
+    Addon(commands::serve::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -73,6 +80,9 @@ fn run(Cli { command, options }: Cli) -> anyhow::Result<ExitCode> {
         let work = match command {
             // It stops by itself on a signal, after the calls that are running.
             Command::Serve(arguments) => return commands::serve::run(arguments, options).await,
+            Command::Addon(arguments) => return commands::addon::run(arguments, options).await,
+            Command::Init(arguments) => return commands::init::run(arguments, &options),
+            Command::Completions(arguments) => return commands::completions::run(arguments),
             Command::Stdio(api) => commands::boxed(commands::stdio::run(api, options)),
             Command::Scenarios(command) => {
                 commands::boxed(commands::scenarios::run(command, options))

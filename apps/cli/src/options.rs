@@ -12,6 +12,8 @@ pub(crate) struct Options {
     /// A project, a built Storybook, a manifest file, or an http(s) or s3 URL. Repeat as ID=SOURCE to compose
     #[arg(long, global = true, value_name = "[ID=]SOURCE", default_value = ".")]
     source: Vec<String>,
+    #[command(flatten)]
+    pub(crate) composition: crate::composition::CompositionOptions,
     /// Where the Storybook runs
     #[arg(long, global = true, value_name = "URL", value_parser = web_url)]
     storybook_url: Option<Url>,
@@ -64,7 +66,7 @@ impl Options {
             .collect()
     }
 
-    pub(crate) fn addon_context(&self, sources: Vec<Source>) -> AddonContext {
+    pub(crate) fn addon_context(&self, sources: Vec<Source>) -> anyhow::Result<AddonContext> {
         let mut context = AddonContext::new(StorybookContext::new().sources(sources)).tool_names(
             match self.tool_names {
                 Spelling::Classic => ToolNames::Classic,
@@ -78,16 +80,16 @@ impl Options {
         if let Some(names) = &self.toolsets {
             context = context.default_toolsets(names.iter().filter(|name| !name.trim().is_empty()));
         }
-        context
+        Ok(context.composition(self.composition.composition()?))
     }
 
     /// The addon as the flags alone describe it.
     pub(crate) async fn start(&self) -> anyhow::Result<addon_mcp::Addon> {
-        Ok(self.addon_context(self.sources()?).start().await?)
+        Ok(self.addon_context(self.sources()?)?.start().await?)
     }
 }
 
-fn web_url(text: &str) -> anyhow::Result<Url> {
+pub(crate) fn web_url(text: &str) -> anyhow::Result<Url> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.context("expected a URL such as http://localhost:6006")
 }

@@ -6,7 +6,10 @@ use axum::Router;
 use storybook_mcp::{Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset};
 use url::Url;
 
-use crate::{BrowserSettings, Stage, browser, design, dev, scenarios::Desk};
+use crate::{
+    BrowserSettings, Composition, Stage, UnusedHeaders, browser, composition::SignIn, design, dev,
+    scenarios::Desk,
+};
 
 /// A [`StorybookContext`] with what the addon's own toolsets need.
 #[must_use]
@@ -19,6 +22,7 @@ pub struct AddonContext {
     pub(crate) access: Access,
     browser: BrowserSettings,
     pub(crate) design_hub: Option<design_hub::Config>,
+    composition: Composition,
     endpoint: String,
     tool_names: ToolNames,
     toolsets: Vec<Toolset>,
@@ -31,6 +35,7 @@ pub struct Addon {
     pub(crate) access: Access,
     pub(crate) endpoint: String,
     pub(crate) routes: Router,
+    pub(crate) sign_in: Option<Arc<SignIn>>,
     pub(crate) scenarios: Option<Desk>,
     pub(crate) stage: Arc<Stage>,
 }
@@ -48,6 +53,9 @@ pub enum StartError {
     /// The endpoint is not a path.
     #[error("The endpoint must be a path such as /mcp, not {0:?}.")]
     Endpoint(String),
+    /// Headers name a source that is not there.
+    #[error(transparent)]
+    Headers(#[from] UnusedHeaders),
     /// The project's folder cannot be opened.
     #[error(transparent)]
     Scenarios(#[from] story_report::Error),
@@ -65,6 +73,7 @@ impl AddonContext {
             access: Access::default(),
             browser: BrowserSettings::default(),
             design_hub: None,
+            composition: Composition::default(),
             endpoint: "/mcp".to_owned(),
             tool_names: ToolNames::default(),
             toolsets: Vec::new(),
@@ -79,6 +88,11 @@ impl AddonContext {
     /// Which browser shows and tests stories, and how.
     pub fn browser(self, browser: BrowserSettings) -> Self {
         Self { browser, ..self }
+    }
+
+    /// Which `refs` are composed, and how private sources are read.
+    pub fn composition(self, composition: Composition) -> Self {
+        Self { composition, ..self }
     }
 
     /// The path to answer on, in place of `/mcp`.
@@ -140,6 +154,12 @@ impl AddonContext {
             self.storybook_url = sources[0].url.clone();
             self.storybook = self.storybook.sources(sources);
         }
+        let (sources, sign_in) = std::mem::take(&mut self.composition).compose(
+            self.storybook.all_sources().to_vec(),
+            Vec::new(),
+            self.access.has_token(),
+        )?;
+        self.storybook = self.storybook.sources(sources);
         let scenarios = Desk::open(&self)?;
         self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
         let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
@@ -163,6 +183,7 @@ impl AddonContext {
             access: self.access,
             endpoint,
             routes,
+            sign_in,
             scenarios,
             stage,
         })

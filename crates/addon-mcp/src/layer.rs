@@ -17,7 +17,7 @@ use http::{Method, header};
 use storybook_mcp::{AccessLayer, StorybookMcpHandler};
 use tower::{Layer, Service, ServiceExt};
 
-use crate::{Addon, status};
+use crate::{Addon, composition::SignIn, status};
 
 /// Answers the addon's endpoint, and its other routes, in front of a router of yours.
 #[derive(Clone)]
@@ -28,16 +28,19 @@ struct Shared {
     endpoint: String,
     /// Pages and APIs of the toolsets, behind the same checks as the endpoint.
     routes: Option<Router>,
+    sign_in: Option<Arc<SignIn>>,
 }
 
 impl AddonMcpLayer {
     /// The layer for a started addon.
     pub fn new(addon: Addon) -> Self {
-        let Addon { server, access, endpoint, routes, .. } = addon;
+        let Addon { server, access, endpoint, routes, sign_in, .. } = addon;
+        let routes =
+            sign_in.iter().map(|sign_in| sign_in.routes(&endpoint)).fold(routes, Router::merge);
         let routes =
             routes.has_routes().then(|| routes.route_layer(AccessLayer::new(access.clone())));
         let handler = StorybookMcpHandler::new(server).access(access).endpoint(&endpoint);
-        Self(Arc::new(Shared { handler, endpoint, routes }))
+        Self(Arc::new(Shared { handler, endpoint, routes, sign_in }))
     }
 }
 
@@ -84,7 +87,13 @@ impl Service<Request> for AddonMcpService {
             return async move { Ok(status::page(&shared.handler, request.into_parts().0).await) }
                 .boxed();
         }
-        async move { Ok(shared.handler.handle(request).await.map(Body::new)) }.boxed()
+        async move {
+            Ok(match &shared.sign_in {
+                Some(sign_in) => sign_in.handle(&shared.handler, request).await,
+                None => shared.handler.handle(request).await.map(Body::new),
+            })
+        }
+        .boxed()
     }
 }
 

@@ -14,6 +14,7 @@
 //! ```
 
 mod browser;
+mod composition;
 mod context;
 mod design;
 mod dev;
@@ -22,6 +23,7 @@ mod scenarios;
 mod status;
 
 pub use browser::{Detail, Shard, Stage, TestReport, TestSelection, describe_failure};
+pub use composition::{Composition, Ref, UnusedHeaders};
 pub use context::{Addon, AddonContext, StartError};
 pub use design_hub;
 pub use layer::{AddonMcpLayer, AddonMcpService};

@@ -1,6 +1,9 @@
 //! One file for each command.
 
+pub(crate) mod addon;
 pub(crate) mod call;
+pub(crate) mod completions;
+pub(crate) mod init;
 pub(crate) mod scenarios;
 pub(crate) mod serve;
 pub(crate) mod stdio;

@@ -52,7 +52,7 @@ pub(crate) async fn run(arguments: Arguments, options: Options) -> Outcome {
     });
     let files = built.map_or_else(Router::new, |directory| built_storybook(directory));
     let addon = options
-        .addon_context(sources)
+        .addon_context(sources)?
         .endpoint(&arguments.endpoint)
         .access(access.clone())
         .public(arguments.public)
