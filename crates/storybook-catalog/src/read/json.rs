@@ -53,7 +53,8 @@ impl<'a> JsonFile<'a> {
         Ok(items.into_iter().enumerate().filter_map(read).collect())
     }
 
-    fn entry<T: Deserialize<'a>>(
+    /// Reads one member or item, or reports it.
+    pub(super) fn entry<T: Deserialize<'a>>(
         self,
         key: &str,
         raw: &'a RawValue,

@@ -87,7 +87,9 @@ pub(super) fn read_components<'a>(
     contents: &mut Contents,
 ) -> Result<(), Diagnostic> {
     let mut reader = Reader::new(files, contents);
-    for (key, row) in file.members(components, &mut reader.contents.diagnostics)? {
+    // One at a time, since a parsed row is many times the size of the component that it gives.
+    for (key, row) in file.part::<IndexMap<String, &RawValue>>(components)? {
+        let Some(row) = file.entry(&key, row, &mut reader.contents.diagnostics) else { continue };
         let component = reader.component(file, key, row, true);
         reader.contents.components.push(Arc::new(component));
     }

@@ -84,6 +84,7 @@ impl ServerBuilder {
             names,
             is_public,
             in_flight: Default::default(),
+            default_info: Default::default(),
         })))
     }
 }

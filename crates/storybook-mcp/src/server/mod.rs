@@ -4,12 +4,19 @@ mod builder;
 mod protocol;
 mod selection;
 
-use std::{panic::AssertUnwindSafe, sync::Arc};
+use std::{
+    panic::AssertUnwindSafe,
+    sync::{Arc, OnceLock},
+};
 
 use futures::FutureExt;
 use http::request::Parts;
 use itertools::Itertools;
-use rmcp::{ServiceExt, model::JsonObject, service::ServerInitializeError};
+use rmcp::{
+    ServiceExt,
+    model::{JsonObject, RequestId, ServerConfig},
+    service::ServerInitializeError,
+};
 use storybook_catalog::text::{nearest, shorten};
 use tracing::Instrument;
 
@@ -52,6 +59,7 @@ struct Inner {
     names: ToolNames,
     is_public: bool,
     in_flight: InFlight,
+    default_info: OnceLock<ServerConfig>,
 }
 
 impl Server {
@@ -163,6 +171,19 @@ impl Server {
         self.0
             .names
             .respell(&self.selected(selection).flat_map(|toolset| &toolset.instructions).join("\n"))
+    }
+
+    /// Runs a client's call, which that client can cancel by its id.
+    pub(crate) async fn run_request(
+        &self,
+        id: RequestId,
+        name: &str,
+        arguments: JsonObject,
+        call: &Call,
+    ) -> Reply {
+        let _cancellable =
+            self.0.in_flight.register(&call.request().headers, id, call.cancellation());
+        self.run(name, arguments, call).await
     }
 
     async fn run(&self, name: &str, arguments: JsonObject, call: &Call) -> Reply {

@@ -64,7 +64,8 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        self.info(self.0.defaults)
+        // rmcp asks for this on every request.
+        self.0.default_info.get_or_init(|| self.info(self.0.defaults)).clone()
     }
 
     async fn initialize(
@@ -101,13 +102,9 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let id = context.id.clone();
         let call = self.begin(context)?;
-        let _cancellable =
-            self.0.in_flight.register(&call.request().headers, id, call.cancellation());
-        Ok(self
-            .run(&request.name, request.arguments.unwrap_or_default(), &call)
-            .await
-            .into_result()
-            .into())
+        let reply =
+            self.run_request(id, &request.name, request.arguments.unwrap_or_default(), &call).await;
+        Ok(reply.into_result().into())
     }
 
     async fn list_resources(

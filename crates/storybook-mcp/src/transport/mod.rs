@@ -3,6 +3,7 @@
 mod access;
 mod cancellation;
 mod own_origin;
+mod plain_call;
 mod rejection;
 
 use std::{
@@ -27,8 +28,9 @@ pub(crate) use cancellation::InFlight;
 pub use own_origin::OwnOrigin;
 pub use rejection::Rejection;
 
-use crate::Server;
+use crate::{Call, Server};
 use cancellation::SESSION_HEADER;
+use plain_call::PlainCall;
 
 /// The largest request body.
 pub const MAX_REQUEST_BYTES: usize = 4 * 1024 * 1024;
@@ -118,22 +120,32 @@ impl StorybookMcpHandler {
             Method::DELETE | Method::OPTIONS => return Ok(status_only(StatusCode::NO_CONTENT)),
             _ => return Err(Rejection::Method),
         }
-        self.0.server.selection(&request.headers)?;
+        let server = &self.0.server;
+        let selection = server.selection(&request.headers)?;
         negotiate_content(&mut request)?;
         let body = read_body(body).await?;
 
+        if let Some(mut plain) = PlainCall::read(&request.headers, &body) {
+            let call = Call::new(server.clone(), request, selection);
+            let _on_disconnect = call.cancellation.clone().drop_guard();
+            let arguments = std::mem::take(&mut plain.params.arguments);
+            return Ok(plain.respond(
+                server.run_request(plain.id.clone(), plain.params.name, arguments, &call).await,
+            ));
+        }
         let is_initialize = match serde_json::from_slice::<Envelope<'_>>(&body)
             .ok()
             .and_then(|envelope| envelope.method)
             .as_deref()
         {
             Some("notifications/cancelled") => {
-                self.0.server.in_flight().cancel(&request.headers, &body);
+                server.in_flight().cancel(&request.headers, &body);
                 false
             }
             method => method == Some("initialize"),
         };
-        let mut response = self.0.rmcp.handle(Request::from_parts(request, Full::new(body))).await;
+        let mut response =
+            Box::pin(self.0.rmcp.handle(Request::from_parts(request, Full::new(body)))).await;
         if is_initialize && response.status().is_success() {
             response.headers_mut().insert(SESSION_HEADER, cancellation::new_session_id());
         }

@@ -166,3 +166,49 @@ async fn only_its_own_client_can_cancel_a_call() {
     assert_eq!(second.await.unwrap(), Err("The call was cancelled.".to_owned()));
     assert!(!first.is_finished());
 }
+
+#[tokio::test]
+async fn a_call_gets_the_same_answer_whether_or_not_it_asks_for_progress() {
+    const STATELESS: &str = "2026-07-28";
+    let handler = create_storybook_mcp_handler(context());
+    let stateless = json!({"io.modelcontextprotocol/protocolVersion": STATELESS, "io.modelcontextprotocol/clientCapabilities": {}});
+    let no_capabilities = json!({"io.modelcontextprotocol/protocolVersion": STATELESS});
+    let mut answered = 0;
+    for meta in [json!({}), stateless, no_capabilities] {
+        for version in [None, Some("2025-06-18"), Some(STATELESS), Some("1999-01-01")] {
+            for (name, id) in [
+                (None, "Knob"),
+                (Some("docs-show"), "Knob"),
+                (Some("docs-show"), "nope"),
+                (Some("other"), "Knob"),
+            ] {
+                let ask = |meta: Value| {
+                    let headers = [
+                        ("mcp-protocol-version", version),
+                        ("mcp-name", name),
+                        ("mcp-method", name.and(Some("tools/call"))),
+                    ];
+                    let request = headers
+                        .iter()
+                        .filter_map(|(name, value)| Some((*name, (*value)?)))
+                        .fold(post(), |request, (name, value)| request.header(name, value));
+                    send(
+                        &handler,
+                        request,
+                        message(
+                            "tools/call",
+                            json!({"name": "docs-show", "arguments": {"id": id}, "_meta": meta}),
+                        ),
+                    )
+                };
+                // With a progress token the request goes through rmcp, and without one it need not.
+                let mut with_token = meta.clone();
+                with_token["progressToken"] = json!(1);
+                let answer = ask(meta.clone()).await;
+                assert_eq!(answer, ask(with_token).await, "{meta} {version:?} {name:?}");
+                answered += usize::from(answer["result"].is_object());
+            }
+        }
+    }
+    assert_eq!(answered, 10);
+}
