@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use itertools::{Either, Itertools};
 use path_clean::PathClean;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -83,7 +84,7 @@ impl Covers {
             let is_directory = base.join(&query).is_dir();
             if is_directory || is_glob(&query) {
                 let glob = if is_directory { normalize(&format!("{query}/**")) } else { query };
-                let on_disk = files_under(project, base, [fixed_prefix(&glob)]);
+                let on_disk = walk(project, base, [fixed_prefix(&glob)]).files;
                 let known = on_disk.into_iter().chain(self.patterns.keys().cloned());
                 paths.extend(known.filter(|path| glob_matches(&glob, path)));
             }
@@ -94,22 +95,30 @@ impl Covers {
     }
 }
 
-/// The source files below `directories`, relative to `base`. Symlinks are not followed.
-pub(crate) fn files_under<'a>(
+#[derive(Default)]
+pub(crate) struct Walk {
+    /// Relative to the base.
+    pub files: Vec<String>,
+    /// Every directory that was read.
+    pub directories: Vec<PathBuf>,
+}
+
+/// The source files below `directories`. Symlinks are not followed.
+pub(crate) fn walk<'a>(
     project: &Project,
     base: &Path,
     directories: impl IntoIterator<Item = &'a str>,
-) -> Vec<String> {
+) -> Walk {
     let wanted: FxHashSet<PathBuf> = (directories.into_iter())
         .map(|directory| base.join(directory).clean())
         .filter(|directory| project.contains(directory))
         .collect();
     let top =
         base.ancestors().find(|top| wanted.iter().all(|directory| directory.starts_with(top)));
-    let Some(top) = top.filter(|_| !wanted.is_empty()) else { return Vec::new() };
+    let Some(top) = top.filter(|_| !wanted.is_empty()) else { return Walk::default() };
     let on_the_way: FxHashSet<PathBuf> =
         wanted.iter().flat_map(|directory| directory.ancestors().map(Path::to_owned)).collect();
-    ignore::WalkBuilder::new(top)
+    let (directories, files) = ignore::WalkBuilder::new(top)
         .standard_filters(false)
         .git_ignore(true)
         .require_git(false)
@@ -121,9 +130,11 @@ pub(crate) fn files_under<'a>(
         })
         .build()
         .flatten()
-        .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()))
-        .map(|entry| relative(entry.path(), base))
-        .collect()
+        .partition_map(|entry| match entry.file_type() {
+            Some(kind) if kind.is_dir() => Either::Left(entry.into_path()),
+            _ => Either::Right(relative(entry.path(), base)),
+        });
+    Walk { files, directories }
 }
 
 #[cfg(test)]

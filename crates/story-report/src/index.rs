@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::covers::Covers;
@@ -11,6 +12,7 @@ use crate::ids;
 use crate::model::{Feature, Millis, Scenario, Status, Summary};
 use crate::project::Project;
 use crate::query::Manifest;
+use crate::session::Freshness;
 
 /// The scenarios of one or two files (a suite's report and the stories'), in report order.
 pub(crate) struct Index {
@@ -20,6 +22,7 @@ pub(crate) struct Index {
     pub summary: Summary,
     pub failing: Vec<usize>,
     pub manifest: OnceLock<Manifest>,
+    pub freshness: Mutex<Option<Freshness>>,
     positions: Vec<[usize; 3]>,
     by_id: FxHashMap<String, usize>,
     fingerprint: OnceLock<String>,
@@ -67,8 +70,18 @@ impl Index {
         }
         let summary =
             Summary::of(documents.iter().flat_map(|document| document.report.scenarios()));
-        let (manifest, fingerprint) = Default::default();
-        Self { documents, covers, summary, failing, manifest, positions, by_id, fingerprint }
+        let (manifest, freshness, fingerprint) = Default::default();
+        Self {
+            documents,
+            covers,
+            summary,
+            failing,
+            manifest,
+            freshness,
+            positions,
+            by_id,
+            fingerprint,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {

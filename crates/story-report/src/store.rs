@@ -28,25 +28,31 @@ pub(crate) struct Stamp {
     pub modified: SystemTime,
     len: u64,
     /// Moves even when a copy keeps the size and the modification time.
-    changed: (i64, i64),
+    changed: SystemTime,
 }
 
 impl Stamp {
     pub(crate) fn of(path: &Path) -> io::Result<Self> {
         fs::metadata(path).map(|metadata| Self::from(&metadata))
     }
+
+    /// Whether the file was last changed clearly before `time`.
+    pub(crate) fn predates(&self, time: SystemTime) -> bool {
+        self.changed + CLOCK_TICK < time
+    }
 }
 
 impl From<&Metadata> for Stamp {
     fn from(metadata: &Metadata) -> Self {
+        let modified = metadata.modified().unwrap_or(UNIX_EPOCH).max(UNIX_EPOCH);
         #[cfg(unix)]
         let changed = {
             use std::os::unix::fs::MetadataExt;
-            (metadata.ctime(), metadata.ctime_nsec())
+            UNIX_EPOCH
+                + Duration::new(metadata.ctime().unsigned_abs(), metadata.ctime_nsec() as u32)
         };
         #[cfg(not(unix))]
-        let changed = (0, 0);
-        let modified = metadata.modified().unwrap_or(UNIX_EPOCH).max(UNIX_EPOCH);
+        let changed = modified;
         Self { modified, len: metadata.len(), changed }
     }
 }

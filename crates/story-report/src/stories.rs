@@ -109,7 +109,7 @@ impl Scenarios {
                 // A suite's unreadable report is for its own queries to complain about.
                 self.observe(&Session { report: Some(REPORT_FILE.into()), name: None }, false)
             })?;
-            self.stale_scenarios(&index)?;
+            self.witness(&index)?;
         }
         Ok(())
     }

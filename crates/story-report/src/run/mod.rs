@@ -114,7 +114,7 @@ impl Scenarios {
 
     fn take_stock(&self, session: &Session) -> Result<Arc<Index>> {
         let (index, _) = self.observe(session, false)?;
-        self.stale_scenarios(&index)?;
+        self.witness(&index)?;
         Ok(index)
     }
 

@@ -4,13 +4,16 @@
 //! content decides: touching a file or undoing an edit is no change, and deleting it is one.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use itertools::Itertools;
 use path_clean::PathClean;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::covers::{Covers, files_under, fixed_prefix, is_glob};
+use crate::covers::{Covers, fixed_prefix, is_glob, walk};
 use crate::document::Document;
 use crate::index::Index;
 use crate::model::{Millis, Status};
@@ -43,6 +46,21 @@ pub(crate) struct Stale {
     pub files: BTreeSet<String>,
 }
 
+/// The last review of an index, which holds for as long as nothing it looked at changes.
+pub(crate) struct Freshness {
+    stale: Arc<Stale>,
+    began: SystemTime,
+    looked_at: Vec<(PathBuf, Option<Stamp>)>,
+}
+
+impl Freshness {
+    fn holds(&self) -> bool {
+        self.looked_at.par_iter().with_min_len(256).all(|(path, stamp)| {
+            stamp.is_none_or(|stamp| stamp.predates(self.began)) && Stamp::of(path).ok() == *stamp
+        })
+    }
+}
+
 impl Content {
     fn of(project: &Project, path: &Path, known: Option<&Self>) -> Option<Self> {
         let stamp = Stamp::of(path).ok()?;
@@ -51,7 +69,7 @@ impl Content {
         }
         let hash = ids::short_hash(store::read_bytes(&project.resolve(path).ok()?).ok()?);
         // A file dated in the future would otherwise be newer than every run.
-        Some(Self { stamp, hash, since: stamp.modified.min(std::time::SystemTime::now()).into() })
+        Some(Self { stamp, hash, since: stamp.modified.min(SystemTime::now()).into() })
     }
 }
 
@@ -73,9 +91,18 @@ impl Witness {
 }
 
 impl Scenarios {
-    /// Also notes the content that runs saw, so it is worth calling soon after one.
-    pub(crate) fn stale_scenarios(&self, index: &Index) -> Result<Stale> {
-        let mut stale = Stale::default();
+    /// Notes the content that the runs saw. The sooner after a run, the more can be told later.
+    pub(crate) fn witness(&self, index: &Index) -> Result<()> {
+        let is_done = index.freshness.lock().is_some();
+        if is_done { Ok(()) } else { self.stale_scenarios(index).map(drop) }
+    }
+
+    pub(super) fn stale_scenarios(&self, index: &Index) -> Result<Arc<Stale>> {
+        let mut last = index.freshness.lock();
+        if let Some(last) = last.as_ref().filter(|last| last.holds()) {
+            return Ok(last.stale.clone());
+        }
+        let (began, mut stale, mut paths) = (SystemTime::now(), Stale::default(), Vec::new());
         for (document, covers) in index.documents.iter().zip(&index.covers) {
             if covers.patterns.is_empty() {
                 continue;
@@ -83,20 +110,28 @@ impl Scenarios {
             let key = ids::short_hash(self.project.display(&document.path));
             let path = self.project.state_file(&format!("covered-{key}.json"))?;
             self.caches.sessions.witnesses.update(&self.project, &path, |known| {
-                let next = review(&self.project, index, document, covers, known, &mut stale);
+                let (files, directories) = candidates(&self.project, document, covers, known);
+                paths.extend(files.iter().map(|file| document.base.join(file)).chain(directories));
+                let files = files.into_iter().map(|file| {
+                    let before = known.get(&file);
+                    (file, before)
+                });
+                let next = review(&self.project, index, document, covers, files, &mut stale);
                 Ok((next != *known).then_some(next))
             })?;
         }
-        Ok(stale)
+        let stamps = paths.iter().map(|path| Stamp::of(path).ok()).collect_vec();
+        let looked_at = paths.into_iter().zip(stamps).collect();
+        Ok(last.insert(Freshness { stale: Arc::new(stale), began, looked_at }).stale.clone())
     }
 }
 
-fn review(
+fn review<'a>(
     project: &Project,
     index: &Index,
     document: &Document,
     covers: &Covers,
-    known: &Witnesses,
+    files: impl Iterator<Item = (String, Option<&'a Witness>)>,
     stale: &mut Stale,
 ) -> Witnesses {
     let passing = |pattern: usize| {
@@ -109,7 +144,7 @@ fn review(
         .collect_vec();
 
     let mut next = Witnesses::new();
-    for file in candidates(project, document, covers, known) {
+    for (file, before) in files {
         let runs = distinct(
             covers.matching(&file).flat_map(|pattern| runs_by_pattern[pattern].iter().copied()),
         );
@@ -117,7 +152,7 @@ fn review(
             continue;
         }
         let unknown = Witness::default();
-        let before = known.get(&file).unwrap_or(&unknown);
+        let before = before.unwrap_or(&unknown);
         let content = Content::of(project, &document.base.join(&file), before.content.as_ref());
         let (witness, outdated) = before.review(content, &runs);
         if !outdated.is_empty() {
@@ -136,29 +171,28 @@ fn distinct(runs: impl Iterator<Item = Millis>) -> Vec<Millis> {
     runs.dedup().sorted_by(|a, b| a.0.total_cmp(&b.0)).dedup().collect()
 }
 
-/// Every file that a pattern may name, including those that were there and are gone.
+/// Every file that a pattern may name, there or not, and the directories read to find them.
 fn candidates(
     project: &Project,
     document: &Document,
     covers: &Covers,
     known: &Witnesses,
-) -> BTreeSet<String> {
+) -> (BTreeSet<String>, Vec<PathBuf>) {
     let base = &document.base;
-    let (mut directories, mut files) = (Vec::new(), BTreeSet::from_iter(known.keys().cloned()));
+    let (mut roots, mut files) = (Vec::new(), BTreeSet::from_iter(known.keys().cloned()));
     for pattern in covers.patterns.keys().filter(|pattern| !known.contains_key(*pattern)) {
-        let literal = base.join(pattern);
-        match literal.metadata() {
-            Ok(found) if found.is_dir() => directories.push(pattern.as_str()),
-            Ok(_) => _ = files.insert(pattern.clone()),
-            Err(_) if is_glob(pattern) => directories.push(fixed_prefix(pattern)),
-            Err(_) => {}
+        match base.join(pattern).metadata() {
+            Ok(found) if found.is_dir() => roots.push(pattern.as_str()),
+            Err(_) if is_glob(pattern) => roots.push(fixed_prefix(pattern)),
+            _ => _ = files.insert(pattern.clone()),
         }
     }
-    files.extend(files_under(project, base, directories));
+    let found = walk(project, base, roots);
+    files.extend(found.files);
     // Results are written after the run starts, and are not code.
     files.retain(|file| {
         !file.ends_with(".story-report.json") && !DEFAULT_RAW_RUNS.contains(&file.as_str())
     });
     files.remove(&crate::project::relative(&document.path, base));
-    files
+    (files, found.directories)
 }

@@ -6,6 +6,8 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
+pub(crate) use freshness::Freshness;
+
 use crate::model::Millis;
 use crate::store::FileCache;
 

@@ -126,7 +126,7 @@ impl Scenarios {
     /// Folds the report into the session and returns the counts' movement. `reset` starts afresh.
     pub fn trajectory(&self, session: &Session, reset: bool, page: Page) -> Result<Reply> {
         let (index, trajectory) = self.observe(session, reset)?;
-        self.stale_scenarios(&index)?;
+        self.witness(&index)?;
         Ok(Reply::object(self.with_warnings(trajectory.summary(&index)), &[], page))
     }
 

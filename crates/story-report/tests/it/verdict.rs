@@ -89,6 +89,20 @@ fn results_are_stale_exactly_while_covered_content_differs() {
 }
 
 #[test]
+fn a_change_after_a_quiet_spell_is_seen() {
+    for changed in ["src/a/x.ts", "src/a/new.ts", "src/b/new/deep.ts"] {
+        let project = Project::with(REPORT, report("a:passed b:passed"));
+        project.write_earlier("src/a/x.ts", "one", 600);
+        for _ in 0..3 {
+            assert_eq!(project.reasons(), DONE);
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        project.write(changed, "two");
+        assert_eq!(project.reasons(), ["stale"], "{changed}");
+    }
+}
+
+#[test]
 fn an_edit_before_the_first_call_is_seen_and_a_later_run_clears_it() {
     let mut content = report("a:passed");
     content["features"][0]["scenarios"][0]["covers"] = json!(["**"]);
