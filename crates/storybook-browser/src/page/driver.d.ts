@@ -17,7 +17,7 @@ interface Driver {
   bounds(): { area: Size & { x: number; y: number }; empty: boolean; beyondViewport: boolean };
   inspect(query: { selector: string | null; styles: string[] }): object | null;
   endStory(): Promise<Outcome>;
-  endFile(): Promise<{ reusable: boolean; outdated: boolean; linked: string[] }>;
+  endFile(): Promise<{ leftovers: string[]; outdated: boolean; linked: string[] }>;
 
   // builder.js
   outdated: boolean;
@@ -31,7 +31,7 @@ interface Driver {
   nextFrame(): Promise<void>;
   rememberCleanPage(): void;
   keepingModuleSetup<T>(load: () => Promise<T>): Promise<T>;
-  removeLeftovers(): Promise<boolean>;
+  removeLeftovers(): Promise<string[]>;
 
   // stylesheets.js
   rememberPreviewModules(): void;

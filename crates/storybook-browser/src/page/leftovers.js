@@ -45,22 +45,14 @@
   }
 
   /** What stories commonly replace to fake time, the network or the device. */
-  const FAKED = ['fetch', 'XMLHttpRequest', 'WebSocket', 'Date', 'setTimeout', 'setInterval', 'requestAnimationFrame'];
-  FAKED.push(
-    'matchMedia',
-    'IntersectionObserver',
-    'ResizeObserver',
-    'localStorage',
-    'innerWidth',
-    'open',
-    'confirm',
-    'alert',
-  );
-  const fakeable = () => [
-    ...FAKED.map((name) => Object.getOwnPropertyDescriptor(window, name)?.value),
-    Math.random,
-    Date.now,
-  ];
+  const FAKED = `fetch XMLHttpRequest WebSocket Date setTimeout setInterval requestAnimationFrame matchMedia
+    IntersectionObserver ResizeObserver localStorage innerWidth open confirm alert`.split(/\s+/);
+  /** @returns {Record<string, unknown>} */
+  const fakeable = () => ({
+    ...Object.fromEntries(FAKED.map((name) => [name, Object.getOwnPropertyDescriptor(window, name)?.value])),
+    'Math.random': Math.random,
+    'Date.now': Date.now,
+  });
 
   const frame = () => [document.documentElement, document.body, driver.root()];
   const attributesOf = (/** @type {Element} */ element) =>
@@ -103,6 +95,7 @@
     return loaded;
   };
 
+  // Returns what could not be removed.
   driver.removeLeftovers = async () => {
     // Cancelling a frame would stall the animation library that asked for it. One that goes on asking is a loop.
     for (let waited = 0; frames.size > 0 && waited < 2; waited++) await driver.nextFrame();
@@ -117,18 +110,20 @@
       for (const [name, value] of clean.attributes[index]) element.setAttribute(name, value);
     });
     const added = Object.keys(window).filter((name) => !clean.globals.has(name) && !isLibraryGlobal(name));
-    const globalsAreGone = added.every((name) => Reflect.deleteProperty(window, name));
+    for (const name of added) Reflect.deleteProperty(window, name);
     if (location.href !== clean.address || history.state !== null) history.replaceState(null, '', clean.address);
     getSelection()?.removeAllRanges();
     scrollTo(0, 0);
-    return (
-      globalsAreGone &&
-      frames.size === 0 &&
-      !usedDatabase &&
-      document.cookie === clean.cookie &&
-      fakeable().every((value, index) => value === clean.fakeable[index]) &&
-      [...document.body.children].every((element) => clean.elements.has(element)) &&
-      [...document.head.children].every((element) => clean.elements.has(element) || isManaged(element))
-    );
+    const strays = [...document.body.children, ...[...document.head.children].filter((element) => !isManaged(element))];
+    return [
+      ...added.filter((name) => name in window).map((name) => `the global ${name}`),
+      ...Object.entries(fakeable())
+        .filter(([name, value]) => value !== clean.fakeable[name])
+        .map(([name]) => `a replaced ${name}`),
+      ...strays.filter((element) => !clean.elements.has(element)).map(driver.openingTag),
+      ...(frames.size > 0 ? ['an animation loop'] : []),
+      ...(usedDatabase ? ['a database'] : []),
+      ...(document.cookie === clean.cookie ? [] : ['a cookie']),
+    ];
   };
 }

@@ -95,7 +95,7 @@
       // Storybook and React log the error that the failure already tells.
       const headline = failure?.message.split('\n')[0].replace(/^\w*Error: /, '');
       const isEcho = (/** @type {string} */ text) =>
-        headline && (text.includes(headline) || text.startsWith('Error rendering story'));
+        headline && (text.includes(headline) || /^(Error rendering story|The above error occurred)/.test(text));
       const console = this.console.filter(({ level, text }) => level !== 'error' || !isEcho(text));
       return {
         failure,

@@ -211,6 +211,6 @@
     await tearDown();
     // With a selection, a dev server's hot update would render the story again while the page is idle.
     preview().selectionStore.selection = undefined;
-    return { reusable: await driver.removeLeftovers(), outdated: driver.outdated, linked: driver.linkedFiles() };
+    return { leftovers: await driver.removeLeftovers(), outdated: driver.outdated, linked: driver.linkedFiles() };
   };
 }

@@ -49,7 +49,7 @@ struct Boot {
 
 #[derive(Deserialize)]
 struct Cleanup {
-    reusable: bool,
+    leftovers: Vec<String>,
     outdated: bool,
     linked: Vec<PathBuf>,
 }
@@ -225,7 +225,9 @@ impl Tab {
             self.lost = true;
             return false;
         };
-        if !cleanup.reusable || cleanup.outdated {
+        if !cleanup.leftovers.is_empty() || cleanup.outdated {
+            let file = self.last_story.as_ref().map(|story| &story.import_path);
+            tracing::debug!(file, ?cleanup.leftovers, cleanup.outdated, "the page will be reloaded");
             self.retire();
         }
         self.saves.link(cleanup.linked);

@@ -36,7 +36,6 @@ impl DevServer {
                     "--quiet",
                     "--disable-telemetry",
                     "--no-version-updates",
-                    "--exact-port",
                 ])
                 .args([
                     "--host",
