@@ -1,0 +1,119 @@
+//! Files in the format of the W3C Design Tokens Community Group, and its forerunner without `$`.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::{render::words, resolve::Declaration};
+use crate::{Diagnostic, text::one_line};
+
+/// The members of each composite value, in the order that CSS writes them.
+const COMPOSITES: [&[&str]; 4] = [
+    &["offsetX", "offsetY", "blur", "spread", "color"],
+    &["width", "style", "color"],
+    &["duration", "timingFunction", "delay"],
+    &["color", "position"],
+];
+
+pub(super) fn read(path: &str, text: &str) -> Result<Vec<Declaration>, Diagnostic> {
+    let root: Value = serde_json::from_str(text)
+        .map_err(|error| Diagnostic::new(path, format!("not valid JSON ({error}). Correct it.")))?;
+    // The format has no themes; teams keep a file or a folder for each.
+    let place = words(&path.rsplit(['/', '\\']).take(2).join(" "));
+    let theme = ["dark", "light"].into_iter().find(|theme| place.iter().any(|word| word == theme));
+    let mut found = Vec::new();
+    let outer =
+        Declaration { theme: theme.unwrap_or_default().to_owned(), ..Declaration::default() };
+    group(&root, &root, outer, &mut found);
+    Ok(found)
+}
+
+/// `own` holds the node's name and what it inherits. The JSON parser has bounded the depth.
+fn group(root: &Value, node: &Value, mut own: Declaration, found: &mut Vec<Declaration>) {
+    let Value::Object(members) = node else { return };
+    let text = |keys: [&str; 2]| keys.iter().find_map(|key| members.get(*key)?.as_str());
+    own.declared_type = text(["$type", "type"]).map_or(own.declared_type, str::to_owned);
+    own.deprecated = match members.get("$deprecated") {
+        Some(Value::String(advice)) => Some(advice.clone()),
+        Some(Value::Bool(is_deprecated)) => is_deprecated.then(String::new),
+        _ => own.deprecated,
+    };
+    let older =
+        members.get("value").filter(|value| !value.is_object() || text(["type", "type"]).is_some());
+    let pointer = members.contains_key("$ref").then_some(node);
+    if let Some(value) =
+        members.get("$value").or(older).or(pointer).filter(|_| !own.name.is_empty())
+    {
+        let value = match (&*own.declared_type, css(root, value, 0)) {
+            ("cubicBezier", points) if value.is_array() => format!("cubic-bezier({points})"),
+            (_, value) => value,
+        };
+        let description = one_line(text(["$description", "description"]).unwrap_or_default());
+        return found.push(Declaration { value, description, ..own });
+    }
+    for (key, member) in members {
+        let name = match &**key {
+            "$root" => own.name.clone(),
+            _ if key.starts_with('$') => continue,
+            _ if own.name.is_empty() => key.clone(),
+            _ => format!("{}.{key}", own.name),
+        };
+        group(root, member, Declaration { name, ..own.clone() }, found);
+    }
+}
+
+/// A value as CSS writes it. References to tokens stay in braces.
+fn css(root: &Value, value: &Value, pointers: usize) -> String {
+    let part = |value: &Value| css(root, value, pointers);
+    let members = match value {
+        Value::String(text) => return one_line(text).replace(".$root}", "}"),
+        Value::Array(items) => return items.iter().map(part).join(", "),
+        Value::Object(members) => members,
+        other => return other.to_string(),
+    };
+    if let Some(pointer) = value["$ref"].as_str().map(|pointer| pointer.trim_start_matches('#')) {
+        let token = pointer.trim_end_matches("/$value");
+        return match root.pointer(pointer) {
+            Some(target) if token.contains("/$value/") && pointers == 0 => css(root, target, 1),
+            _ => format!("{{{}}}", token.trim_start_matches('/').replace('/', ".")),
+        };
+    }
+    if let Some(space) = value["colorSpace"].as_str() {
+        return color(
+            space,
+            &value["components"].as_array().into_iter().flatten().map(part).collect_vec(),
+            value,
+        );
+    }
+    if let (Some(amount), Some(unit)) = (members.get("value"), members.get("unit")) {
+        return part(amount) + &part(unit);
+    }
+    let is_all =
+        |keys: &&&[&str]| members.keys().all(|key| key == "inset" || keys.contains(&&**key));
+    match COMPOSITES.iter().find(is_all) {
+        Some(keys) => {
+            let inset = (value["inset"] == true).then(|| "inset".to_owned());
+            inset
+                .into_iter()
+                .chain(keys.iter().filter_map(|key| members.get(*key)).map(part))
+                .join(" ")
+        }
+        None => members.iter().map(|(key, value)| format!("{key}: {}", part(value))).join("; "),
+    }
+}
+
+fn color(space: &str, components: &[String], value: &Value) -> String {
+    let alpha = value["alpha"].as_f64().unwrap_or(1.0);
+    let numbers: Vec<f32> = components.iter().filter_map(|it| it.parse().ok()).collect();
+    let slash = if alpha < 1.0 { format!(" / {alpha}") } else { String::new() };
+    match (value["hex"].as_str(), space, &numbers[..]) {
+        (Some(hex), ..) if alpha >= 1.0 => hex.to_owned(),
+        (_, "srgb", &[r, g, b]) => {
+            csscolorparser::Color::new(r, g, b, alpha as f32).to_css_hex().to_string()
+        }
+        (_, "hsl" | "hwb", [a, b, c]) => format!("{space}({a} {b}% {c}%{slash})"),
+        (_, "lab" | "lch" | "oklab" | "oklch", _) => {
+            format!("{space}({}{slash})", components.join(" "))
+        }
+        _ => format!("color({space} {}{slash})", components.join(" ")),
+    }
+}
