@@ -1,0 +1,131 @@
+//! The design tokens of a published Storybook, read when they are first asked for.
+
+use std::{collections::HashSet, sync::Arc, time::Instant};
+
+use futures::StreamExt;
+use storybook_catalog::{
+    Diagnostic,
+    tokens::{TOKENS_MANIFEST, TokenReader, Tokens, page::PREVIEW_PAGE},
+};
+
+use super::load::{Loader, Seen, seen};
+use crate::{
+    SourceError,
+    provider::{Fetched, MAX_FILE_BYTES, ProviderError},
+};
+
+/// Without our own manifest: token files that a static folder may hold, then the page.
+const STARTS: [&str; 3] = ["tokens.json", "design-tokens.json", PREVIEW_PAGE];
+const MAX_FILES: usize = 1000;
+
+/// Tokens, with the versions of the files that gave them.
+pub(super) struct TokenReading {
+    pub(super) tokens: Arc<Tokens>,
+    files: Vec<(String, Seen)>,
+    checked: Instant,
+}
+
+impl Loader {
+    /// The known tokens if their files are as they were, or else new ones.
+    pub(super) async fn tokens(
+        &self,
+        known: Option<TokenReading>,
+    ) -> Result<TokenReading, SourceError> {
+        if let Some(known) = known {
+            let has_changed =
+                known.files.iter().any(|(path, seen)| seen.has_changed(path, &*self.provider));
+            if !has_changed && known.checked.elapsed() < self.provider.max_age() {
+                return Ok(known);
+            }
+            if self.revalidate(&known.files, &mut Default::default()).await {
+                return Ok(TokenReading { checked: Instant::now(), ..known });
+            }
+        }
+        let mut files = Vec::new();
+        let tokens = match self.read_all(vec![TOKENS_MANIFEST.to_owned()], &mut files).await?.pop()
+        {
+            Some((path, bytes)) => serde_json::from_slice(&bytes).map_err(|error| {
+                SourceError::Unreadable(Diagnostic::new(
+                    path,
+                    format!("{error}. Run `storybook-mcp manifest` again."),
+                ))
+            })?,
+            None => self.tokens_of_build(&mut files).await?,
+        };
+        Ok(TokenReading { tokens: Arc::new(tokens), files, checked: Instant::now() })
+    }
+
+    async fn tokens_of_build(
+        &self,
+        files: &mut Vec<(String, Seen)>,
+    ) -> Result<Tokens, SourceError> {
+        let base = self.source.url.as_ref().map_or("/", |url| url.path());
+        let mut reader = TokenReader::default();
+        let mut wanted = Vec::from(STARTS.map(str::to_owned));
+        let mut known = HashSet::new();
+        while !wanted.is_empty() {
+            let texts = self.read_all(wanted, files).await?;
+            let base = base.to_owned();
+            let parse = move || {
+                let read = |(path, bytes): &(String, Vec<u8>)| {
+                    reader.built_file(path, &String::from_utf8_lossy(bytes), &base)
+                };
+                let links: Vec<String> = texts.iter().flat_map(read).collect();
+                (reader, links)
+            };
+            (reader, wanted) = blocking(parse).await?;
+            wanted.retain(|path| known.insert(path.clone()));
+            if known.len() > MAX_FILES {
+                reader.problem(Diagnostic::new(
+                    PREVIEW_PAGE,
+                    format!("only its first {MAX_FILES} stylesheets are read."),
+                ));
+                wanted.truncate(wanted.len().saturating_sub(known.len() - MAX_FILES));
+            }
+        }
+        let is_lost = |(path, seen): &&(String, Seen)| {
+            *seen == Seen::Absent && path.ends_with(".css") && !path.starts_with("assets/")
+        };
+        for (path, _) in files.iter().filter(is_lost) {
+            reader.problem(Diagnostic::new(path, "is linked, but cannot be found."));
+        }
+        blocking(move || reader.finish()).await
+    }
+
+    /// The files that exist. Tokens with holes would mislead, so any other failure fails all.
+    async fn read_all(
+        &self,
+        paths: Vec<String>,
+        files: &mut Vec<(String, Seen)>,
+    ) -> Result<Vec<(String, Vec<u8>)>, SourceError> {
+        let mut answers = self.fetch_all(paths.into_iter().map(|path| (path, None)).collect());
+        let (mut found, mut total) = (Vec::new(), 0);
+        while let Some((path, answer)) = answers.next().await {
+            files.push((path.clone(), seen(&answer, true)));
+            match answer {
+                Ok(Fetched::File { bytes, .. }) => {
+                    total += bytes.len() as u64;
+                    found.push((path, bytes));
+                }
+                Ok(Fetched::Unchanged)
+                | Err(ProviderError::NotFound | ProviderError::Forbidden) => {}
+                Err(cause) => return Err(SourceError::Fetch { path, cause }),
+            }
+            if total > MAX_FILE_BYTES {
+                return Err(SourceError::Other(format!(
+                    "The stylesheets are larger than the limit of {} MiB in all.",
+                    MAX_FILE_BYTES >> 20
+                )));
+            }
+        }
+        Ok(found)
+    }
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, SourceError> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| SourceError::Other(format!("Reading the tokens failed: {error}")))
+}
