@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-/// The text on one line, with single spaces.
+/// The text on one line, with single spaces and no control characters.
 pub fn one_line(text: &str) -> String {
-    text.split_whitespace().join(" ")
+    text.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .join(" ")
 }
 
 /// At most `limit` bytes of the text, ending at a word where it can, with `…` if it was cut.

@@ -4,6 +4,7 @@ mod design;
 mod docs;
 mod process;
 mod scenarios;
+mod search;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -13,6 +14,8 @@ use xshell::Shell;
 pub(crate) enum Benchmark {
     /// Published manifests, beside @storybook/mcp (the default)
     Docs(docs::Arguments),
+    /// How often search finds the right component
+    Search(search::Arguments),
     /// Scenario queries, beside reading and parsing the report in Node
     Scenarios(scenarios::Arguments),
     /// The design hub's latency and memory
@@ -24,6 +27,7 @@ pub(crate) fn run(sh: &Shell, benchmark: Option<Benchmark>) -> Result<()> {
     let binary = crate::build_binary(sh, "release")?;
     match benchmark.unwrap_or(Benchmark::Docs(docs::Arguments::default())) {
         Benchmark::Design(arguments) => design::run(sh, &binary, arguments),
+        Benchmark::Search(arguments) => search::run(sh, &binary, arguments),
         Benchmark::Docs(arguments) => docs::run(sh, &binary, arguments),
         Benchmark::Scenarios(arguments) => scenarios::run(sh, &binary, arguments),
     }

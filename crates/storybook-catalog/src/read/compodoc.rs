@@ -7,6 +7,7 @@ use serde_json::{Value, value::RawValue};
 use super::{
     JsonFile,
     docgen::{into_member, with_comment},
+    json::null_as_default,
 };
 use crate::{Accepts, Api, Component, Diagnostic, NamedType, Prop, text::one_line};
 
@@ -30,6 +31,7 @@ struct Class {
     selector: Option<String>,
     rawdescription: Option<String>,
     deprecated: bool,
+    #[serde(deserialize_with = "null_as_default")]
     deprecation_message: String,
     inputs_class: Vec<Binding>,
     outputs_class: Vec<Binding>,
@@ -45,6 +47,7 @@ struct Binding {
     required: bool,
     rawdescription: Option<String>,
     deprecated: bool,
+    #[serde(deserialize_with = "null_as_default")]
     deprecation_message: String,
 }
 

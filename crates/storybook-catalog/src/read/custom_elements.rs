@@ -7,6 +7,7 @@ use serde_json::{Value, value::RawValue};
 use super::{
     JsonFile,
     docgen::{into_member, with_comment},
+    json::null_as_default,
 };
 use crate::{Api, Component, Diagnostic, Member, Prop, text::one_line};
 
@@ -24,7 +25,9 @@ struct Declaration {
     name: String,
     tag_name: Option<String>,
     custom_element: bool,
+    #[serde(deserialize_with = "null_as_default")]
     description: String,
+    #[serde(deserialize_with = "null_as_default")]
     summary: String,
     deprecated: Value,
     attributes: Vec<Item>,
@@ -40,7 +43,9 @@ struct Declaration {
 struct Item {
     kind: String,
     name: String,
+    #[serde(deserialize_with = "null_as_default")]
     description: String,
+    #[serde(deserialize_with = "null_as_default")]
     summary: String,
     deprecated: Value,
     default: Value,
@@ -48,7 +53,9 @@ struct Item {
     type_info: Value,
     #[serde(alias = "expandedType")]
     parsed_type: Value,
+    #[serde(deserialize_with = "null_as_default")]
     syntax: String,
+    #[serde(deserialize_with = "null_as_default")]
     field_name: String,
     attribute: Value,
     privacy: String,

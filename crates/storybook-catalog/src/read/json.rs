@@ -92,6 +92,13 @@ impl<'a> JsonFile<'a> {
     }
 }
 
+/// For fields that some generators write as `null` where others leave them out.
+pub(super) fn null_as_default<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(
+    field: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(field).map(Option::unwrap_or_default)
+}
+
 /// Serde would also fill a struct from an array, field by field.
 fn object<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
     if text.starts_with('[') {

@@ -236,7 +236,9 @@ impl<'a> Reading<'a> {
 
 fn check_version(file: JsonFile<'_>, document: &Document<'_>) -> Result<(), Diagnostic> {
     let unknown = match (&document.v, &document.extras) {
-        (Some(v), _) if *v != 0 && *v != 1 => format!("`v` is {v}, and only 0 and 1 are known"),
+        (Some(v), _) if !matches!(v.as_f64(), Some(0.0 | 1.0)) => {
+            format!("`v` is {v}, and only 0 and 1 are known")
+        }
         (_, Some(extras)) if extras.v > EXTRAS_VERSION => {
             format!("`storybookMcp.v` is {}", extras.v)
         }

@@ -38,7 +38,9 @@ struct Blocks(String);
 
 impl Blocks {
     fn push(&mut self, block: impl Display) {
-        let block = block.to_string();
+        let mut block = block.to_string();
+        // `call` prints this to a terminal, where an escape code is a command.
+        block.retain(|c| !c.is_control() || c == '\n' || c == '\t');
         if !block.trim().is_empty() {
             self.0.push_str(if self.0.is_empty() { "" } else { "\n\n" });
             self.0.push_str(block.trim_end());

@@ -24,7 +24,7 @@ fn custom_elements_join_their_stories() {
             "custom-elements.json",
             json!({"schemaVersion": "1.0.0", "modules": [
                 {"path": "chip.js", "declarations": [chip], "exports": [definition]},
-                {"path": "rule.js", "declarations": [{"name": "Rule", "tagName": "acme-rule"}, {"kind": "function", "name": "helper"}]},
+                {"path": "rule.js", "declarations": [{"name": "Rule", "tagName": "acme-rule", "description": null}, {"kind": "function", "name": "helper"}]},
             ]}),
         ),
         (

@@ -157,7 +157,7 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 #[test]
 fn text_cannot_forge_or_swallow_structure() {
     let catalog = catalog_of(
-        json!({"a": {"name": "A\n# Docs", "description": "## Props\n```\nnever closed", "reactDocgen": {"props": {"x": {"description": "one\n```\ntwo"}}}}}),
+        json!({"a": {"name": "A\n# Docs", "description": "## Props\u{1b}\r\n```\nnever closed", "reactDocgen": {"props": {"x": {"description": "one\n```\ntwo"}}}}}),
     );
     assert_eq!(catalog.listing(false).lines().count(), 3);
     assert_eq!(
