@@ -6,6 +6,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
+use path_clean::PathClean;
 use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -94,8 +95,13 @@ impl ImportGraph {
 
     /// The story files that import `file`, directly or not. Paths are absolute, with links resolved.
     pub fn dependents(&self, file: &Path) -> Dependents {
-        let distances =
-            spread(&self.importers, self.nodes.get(file).into_iter().flatten().copied());
+        // An import of a file that has been deleted is kept as it is written.
+        let stem = file.with_extension("");
+        let spellings =
+            [Some(file), Some(&stem), stem.parent().filter(|_| stem.ends_with("index"))];
+        let starts =
+            spellings.into_iter().flatten().filter_map(|path| self.nodes.get(path)).flatten();
+        let distances = spread(&self.importers, starts.copied());
         let reached =
             distances.iter().filter(|(at, _)| self.stories.get(&self.paths[**at]) == Some(at));
         let mut story_files: Vec<_> =
@@ -115,6 +121,11 @@ impl ImportGraph {
         files.sort();
         files.dedup();
         files
+    }
+
+    /// Every file that a story file or the preview file reaches.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<Path>> {
+        self.nodes.keys()
     }
 
     /// The story files.
@@ -178,7 +189,15 @@ impl<'w> Edges<'w> {
     }
 
     fn add(&mut self, from: &Module, specifier: &str, usage: Use) {
-        if let Some(file) = self.link(from, specifier) {
+        let missing = || {
+            let path =
+                from.path.parent().filter(|_| specifier.starts_with('.'))?.join(specifier).clean();
+            self.workspace
+                .contains(&path)
+                .then(|| self.workspace.id(&path))
+                .filter(|_| !path.exists())
+        };
+        if let Some(file) = self.link(from, specifier).or_else(missing) {
             self.reach(file, usage);
         }
     }
@@ -203,7 +222,9 @@ impl<'w> Edges<'w> {
             let Some(name) = &import.name else {
                 return self.add(from, &import.specifier, Use::Whole);
             };
-            let Some(mut file) = self.link(from, &import.specifier) else { return };
+            let Some(mut file) = self.link(from, &import.specifier) else {
+                return self.add(from, &import.specifier, Use::Whole);
+            };
             while seen.insert((file, name)) && !is_installed(self.workspace.path(file)) {
                 let module = self.workspace.module(file);
                 let export = module.block.exports.get(name);

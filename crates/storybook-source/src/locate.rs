@@ -37,11 +37,11 @@ pub struct Location {
 #[derive(Debug, thiserror::Error)]
 pub enum LocateError {
     /// There is none.
-    #[error("no .storybook/main.* in {} or in the folders below it", .0.display())]
+    #[error("There is no .storybook/main.* in {} or in the folders below it.", .0.display())]
     NotFound(PathBuf),
     /// There are several, with these roots.
     #[error(
-        "there are {} Storybooks here. Choose one with {}, or serve several with --source ID=FOLDER for each",
+        "There are {} Storybooks here. Choose one with {}, or serve several with --source ID=FOLDER for each.",
         .0.len(),
         .0.iter().map(|root| format!("--source {}", root.display())).join(" or ")
     )]

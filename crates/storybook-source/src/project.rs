@@ -9,7 +9,10 @@ use itertools::Itertools;
 use path_clean::PathClean;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use storybook_catalog::{Component, Contents, Diagnostic, read::read_elements};
+use storybook_catalog::{
+    Component, Contents, Diagnostic, IndexEntry,
+    read::{Files, STORY_INDEX, read_elements, read_storybook},
+};
 
 use crate::{
     ImportGraph, Location, StorySpecifier, StorybookRef,
@@ -29,6 +32,8 @@ static THREADS: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
     builder.build().expect("threads can be started")
 });
 
+const BUILT_INDEX: &str = "storybook-static/index.json";
+
 /// Where a name is declared.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Declaration {
@@ -42,8 +47,8 @@ pub struct Declaration {
 pub struct Project {
     location: Location,
     given: Option<Vec<StorySpecifier>>,
-    /// Files known to hold stories, for when the configuration cannot be read.
-    indexed: Vec<String>,
+    /// The files and titles in a running Storybook's index.
+    indexed: Option<Vec<(String, String)>>,
     workspace: Workspace,
     config: Config,
     config_trail: Trail,
@@ -57,15 +62,19 @@ pub struct Project {
 impl Project {
     /// Reads a project. What cannot be read is in the diagnostics of its [`contents`](Self::contents).
     pub fn open(location: Location) -> Self {
-        Self::load(location, None, Vec::new())
+        Self::load(location, None, None)
     }
 
     /// Reads a project with these `stories`, in place of those that its configuration lists.
     pub fn open_with_stories(location: Location, stories: Vec<StorySpecifier>) -> Self {
-        Self::load(location, Some(stories), Vec::new())
+        Self::load(location, Some(stories), None)
     }
 
-    fn load(location: Location, given: Option<Vec<StorySpecifier>>, indexed: Vec<String>) -> Self {
+    fn load(
+        location: Location,
+        given: Option<Vec<StorySpecifier>>,
+        indexed: Option<Vec<(String, String)>>,
+    ) -> Self {
         THREADS.install(|| {
             let mut workspace = Workspace::new(&location.root);
             let (config, config_trail) = with_evaluator(&workspace, |evaluator| {
@@ -130,16 +139,15 @@ impl Project {
                 config != self.config
             };
             if changes.settings || is_reconfigured {
-                *self = Self::load(
-                    self.location.clone(),
-                    self.given.take(),
-                    std::mem::take(&mut self.indexed),
-                );
+                *self = Self::load(self.location.clone(), self.given.take(), self.indexed.take());
                 return true;
             }
             self.graph.take();
             let is_rematched = changes.layout
-                || changes.files.iter().any(|file| self.element_files.contains(file));
+                || changes
+                    .files
+                    .iter()
+                    .any(|file| self.element_files.contains(file) || file.ends_with(BUILT_INDEX));
             let matches = if is_rematched {
                 self.find_files()
             } else {
@@ -204,15 +212,63 @@ impl Project {
         self.workspace.display(path)
     }
 
+    /// The file or folder at a path from the project's root, if it exists and is in its repository.
+    pub fn locate(&self, path: &str) -> Option<PathBuf> {
+        dunce::canonicalize(self.location.root.join(path))
+            .ok()
+            .filter(|path| self.workspace.contains(path))
+    }
+
     /// Whether part of `stories` needs running, so that some stories may be missing.
     pub fn needs_index(&self) -> bool {
-        self.given.is_none() && !self.config.unread.is_empty() && self.indexed.is_empty()
+        self.given.is_none() && !self.config.unread.is_empty()
+    }
+
+    /// Takes the story files that `stories` does not reveal from a running Storybook's index.
+    /// Says whether that changed anything.
+    pub fn use_index(&mut self, index: &[IndexEntry]) -> bool {
+        let files = Some(files_of(index));
+        let is_news = files != self.indexed;
+        if is_news {
+            self.indexed = files;
+            self.graph.take();
+            let matches = self.find_files();
+            THREADS.install(|| self.read(matches, |_, _| true));
+        }
+        is_news
+    }
+
+    /// The files in the index of the running Storybook, or else of a built one.
+    fn indexed_files(&mut self) -> Vec<Match> {
+        let workspace = &self.workspace;
+        let files = self.indexed.clone().unwrap_or_else(|| {
+            let mut built = Files::default();
+            built.insert(STORY_INDEX, workspace.disk.read(&self.location.root.join(BUILT_INDEX)).unwrap_or_default().into_bytes());
+            let index = read_storybook(&built).map(|contents| contents.index);
+            let advice = match index {
+                Ok(_) => format!("so its files are those in {BUILT_INDEX}, and newer ones are missing"),
+                Err(_) => "so its stories are missing. Give a running Storybook as --storybook-url, or build one into storybook-static".to_owned(),
+            };
+            let advised = |problem: &Diagnostic| Diagnostic { message: format!("{}, {advice}", problem.message), ..problem.clone() };
+            self.problems.extend(self.config.unread.iter().map(advised));
+            files_of(&index.unwrap_or_default())
+        });
+        let matches = files.into_iter().filter_map(|(path, title)| {
+            let file = self.locate(&path).filter(|file| file.is_file())?;
+            Some(Match {
+                file: workspace.id(&file),
+                path,
+                title_prefix: String::new(),
+                indexed_title: Some(title),
+            })
+        });
+        matches.collect()
     }
 
     fn find_files(&mut self) -> Vec<Match> {
         let workspace = &self.workspace;
         let main = workspace.display(&self.location.config_dir);
-        self.problems = if self.needs_index() { self.config.unread.clone() } else { Vec::new() };
+        self.problems.clear();
         let mut matches = Vec::new();
         for StorySpecifier { directory, files, title_prefix } in
             self.given.as_ref().unwrap_or(&self.config.specifiers)
@@ -233,12 +289,16 @@ impl Project {
                         Match {
                             file: workspace.id(&directory.join(&path)),
                             title_prefix: title_prefix.clone(),
+                            indexed_title: None,
                             path,
                         }
                     }))
                 }
                 Err(message) => self.problems.push(Diagnostic::new(&main, message)),
             }
+        }
+        if self.needs_index() {
+            matches.extend(self.indexed_files());
         }
         self.read_elements();
         matches.into_iter().unique_by(|found| found.file).collect()
@@ -327,4 +387,13 @@ impl Project {
             .map(|it| it.unwrap_or_else(|found| Reading::of(workspace, &self.config, found)))
             .collect();
     }
+}
+
+/// Each file of an index, with its title.
+fn files_of(index: &[IndexEntry]) -> Vec<(String, String)> {
+    index
+        .iter()
+        .unique_by(|entry| &entry.import_path)
+        .map(|entry| (entry.import_path.clone(), entry.title.clone()))
+        .collect()
 }

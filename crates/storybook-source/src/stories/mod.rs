@@ -27,12 +27,16 @@ pub(crate) struct Match {
     /// Its path below the specifier's directory.
     pub path: String,
     pub title_prefix: String,
+    /// Its whole title, when it is known from an index and not from a specifier.
+    pub indexed_title: Option<String>,
 }
 
 impl Match {
     /// Storybook's rule: the given title, or else one made from the path, behind the prefix.
     fn title(&self, given: Option<&str>) -> String {
-        if let Some(given) = given.filter(|_| self.title_prefix.is_empty()) {
+        if let Some(given) =
+            self.indexed_title.as_deref().or(given.filter(|_| self.title_prefix.is_empty()))
+        {
             return given.to_owned();
         }
         let mut parts = self

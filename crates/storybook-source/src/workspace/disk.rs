@@ -39,7 +39,7 @@ pub(crate) struct Changes {
 
 pub(crate) struct Disk {
     /// Links are not followed out of this directory, and its parents are not observed.
-    top: PathBuf,
+    pub top: PathBuf,
     files: Mutex<FxHashMap<PathBuf, Stamp>>,
     directories: Mutex<FxHashMap<PathBuf, (Stamp, Listing)>>,
 }

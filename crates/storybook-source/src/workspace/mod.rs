@@ -196,6 +196,11 @@ impl Workspace {
             || self.repository.as_ref().is_none_or(|repository| path.starts_with(repository))
     }
 
+    /// Whether a path is in the repository or, without one, in the outermost package.
+    pub(crate) fn contains(&self, path: &Path) -> bool {
+        path.starts_with(&self.disk.top)
+    }
+
     pub(crate) fn package_of(&self, path: &Path) -> Option<Arc<Package>> {
         self.resolver.package_of(&self.disk, path)
     }
