@@ -3,7 +3,7 @@
 use addon_mcp::AddonContext;
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
-use storybook_mcp::{Source, StorybookContext, ToolNames};
+use storybook_mcp::{Source, StorybookContext, ToolNames, catalog::CatalogOptions};
 use url::Url;
 
 #[derive(Args)]
@@ -25,6 +25,12 @@ pub(crate) struct Options {
     tool_names: Spelling,
     #[command(flatten)]
     browser: crate::commands::test::BrowserOptions,
+    /// Categories, keywords and notes for the first source's components [default: storybook-mcp.json in its folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    overrides: Option<std::path::PathBuf>,
+    /// The scheme of the catalog toolset's resource URIs
+    #[arg(long, global = true, value_name = "SCHEME", default_value = "storybook", value_parser = |name: &str| CatalogOptions::default().scheme(name))]
+    resource_scheme: CatalogOptions,
     /// Send no OpenTelemetry data, even when an endpoint is set
     #[arg(long, global = true)]
     pub(crate) no_telemetry: bool,
@@ -66,7 +72,10 @@ impl Options {
             .collect()
     }
 
-    pub(crate) fn addon_context(&self, sources: Vec<Source>) -> anyhow::Result<AddonContext> {
+    pub(crate) fn addon_context(&self, mut sources: Vec<Source>) -> anyhow::Result<AddonContext> {
+        if let (Some(main), Some(file)) = (sources.first_mut(), &self.overrides) {
+            *main = main.clone().overrides(file);
+        }
         let mut context = AddonContext::new(StorybookContext::new().sources(sources)).tool_names(
             match self.tool_names {
                 Spelling::Classic => ToolNames::Classic,
@@ -74,6 +83,7 @@ impl Options {
             },
         );
         context = context.browser(self.browser.settings());
+        context = context.catalog(self.resource_scheme.clone());
         if let Some(url) = &self.storybook_url {
             context = context.storybook_url(url.clone());
         }

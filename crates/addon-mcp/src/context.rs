@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use axum::Router;
-use storybook_mcp::{Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset};
+use storybook_mcp::{
+    Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset, catalog::CatalogOptions,
+};
 use url::Url;
 
 use crate::{
     BrowserSettings, Composition, Stage, UnusedHeaders, browser, composition::SignIn, design, dev,
-    scenarios::Desk,
+    live::Live, scenarios::Desk,
 };
 
 /// A [`StorybookContext`] with what the addon's own toolsets need.
@@ -25,6 +27,7 @@ pub struct AddonContext {
     composition: Composition,
     endpoint: String,
     tool_names: ToolNames,
+    catalog: CatalogOptions,
     toolsets: Vec<Toolset>,
 }
 
@@ -76,6 +79,7 @@ impl AddonContext {
             composition: Composition::default(),
             endpoint: "/mcp".to_owned(),
             tool_names: ToolNames::default(),
+            catalog: CatalogOptions::default(),
             toolsets: Vec::new(),
         }
     }
@@ -127,6 +131,11 @@ impl AddonContext {
         Self { tool_names, ..self }
     }
 
+    /// Sets up the `catalog` toolset.
+    pub fn catalog(self, catalog: CatalogOptions) -> Self {
+        Self { catalog, ..self }
+    }
+
     /// Who may call, in place of loopback only.
     pub fn access(self, access: Access) -> Self {
         Self { access, ..self }
@@ -167,8 +176,10 @@ impl AddonContext {
         let toolsets = [dev::toolset(&self)].into_iter().chain(browser::toolsets(&stage));
         let design = design::toolset(&self).await?;
 
-        let mut server =
-            Server::builder(self.storybook).tool_names(self.tool_names).public(self.is_public);
+        let mut server = Server::builder(self.storybook)
+            .catalog(self.catalog.live(Live(stage.clone())))
+            .tool_names(self.tool_names)
+            .public(self.is_public);
         for toolset in toolsets.chain(design).chain(self.toolsets) {
             server = server.toolset(toolset);
         }

@@ -19,6 +19,7 @@ mod context;
 mod design;
 mod dev;
 mod layer;
+mod live;
 mod scenarios;
 mod status;
 

@@ -14,6 +14,7 @@
 
 mod accepts;
 mod catalog;
+pub mod check;
 pub mod ids;
 pub mod jsdoc;
 mod lookup;
@@ -23,6 +24,7 @@ pub mod read;
 pub mod render;
 mod search;
 pub mod text;
+pub mod tokens;
 pub mod url_args;
 pub mod write;
 

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+pub use crate::search::words::split as words;
+
 /// The text on one line, with single spaces and no control characters.
 pub fn one_line(text: &str) -> String {
     text.split(|c: char| c.is_whitespace() || c.is_control())

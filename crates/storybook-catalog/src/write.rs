@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json, value::RawValue};
 
 use crate::{
-    Api, Component, Contents, Curation, Diagnostic, Doc, DocTag, EntryKind, Prop, Story,
+    Api, Component, Contents, Curation, Diagnostic, Doc, DocTag, EntryKind, Library, Prop, Story,
     model::is_default,
     read::{COMPONENTS_MANIFEST, DOCS_MANIFEST, STORY_INDEX},
 };
@@ -26,6 +26,7 @@ const EXTRAS_KEY: &str = "storybookMcp";
 pub(crate) struct ManifestExtras<'a> {
     pub(crate) v: u32,
     pub(crate) framework: String,
+    pub(crate) library: Library,
     pub(crate) diagnostics: Vec<Diagnostic>,
     #[serde(borrow)]
     pub(crate) docs: Option<&'a RawValue>,
@@ -74,6 +75,7 @@ pub fn write_storybook(contents: &Contents) -> [(&'static str, String); 3] {
     let extras = json!({
         "v": EXTRAS_VERSION,
         "framework": contents.framework,
+        "library": contents.library,
         "diagnostics": contents.diagnostics,
         "docs": docs,
         "entries": entries,

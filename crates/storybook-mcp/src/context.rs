@@ -3,6 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use http::request::Parts;
+use storybook_catalog::tokens::Tokens;
 
 use crate::{
     CallbackOutcome, CatalogSource, DocumentationListed, DocumentationRequested,
@@ -114,11 +115,22 @@ impl StorybookContext {
         request: &Parts,
         source: &Source,
     ) -> Result<Snapshot, SourceError> {
-        source
-            .catalogs()
-            .unwrap_or(&*self.0.manifests as &dyn CatalogSource)
-            .snapshot(request, source)
-            .await
+        let snapshot = self.catalogs_of(source).snapshot(request, source).await?;
+        let catalog = source.overlay.over(snapshot.catalog, request, source).await;
+        Ok(Snapshot { catalog, ..snapshot })
+    }
+
+    /// The current design tokens of one of its sources, as this request may see them.
+    pub async fn tokens(
+        &self,
+        request: &Parts,
+        source: &Source,
+    ) -> Result<Arc<Tokens>, SourceError> {
+        self.catalogs_of(source).tokens(request, source).await
+    }
+
+    pub(crate) fn catalogs_of<'a>(&'a self, source: &'a Source) -> &'a dyn CatalogSource {
+        source.catalogs().unwrap_or(&*self.0.manifests)
     }
 
     pub(crate) fn callbacks(&self) -> &Callbacks {

@@ -17,9 +17,11 @@
 //! [`Server`] takes your own [`Tool`]s, serves stdio, and fits into your own rmcp server.
 
 mod callbacks;
+pub mod catalog;
 mod context;
 pub mod docs;
 mod manifests;
+mod overlay;
 pub mod provider;
 mod server;
 mod source;

@@ -8,11 +8,12 @@ use std::{
 
 use futures::future::BoxFuture;
 use http::request::Parts;
-use storybook_catalog::{Catalog, Diagnostic, read::COMPONENTS_MANIFEST};
+use storybook_catalog::{Catalog, Diagnostic, read::COMPONENTS_MANIFEST, tokens::Tokens};
 use url::Url;
 
 use crate::{
     manifests::Manifests,
+    overlay::Overlay,
     provider::{DirectoryProvider, HttpProvider, ManifestProvider, ProviderError},
 };
 
@@ -40,6 +41,7 @@ pub struct Source {
     /// The one file that it is, when it is not a whole built Storybook.
     pub entry: Option<String>,
     catalogs: Option<Arc<dyn CatalogSource>>,
+    pub(crate) overlay: Arc<Overlay>,
     remote: Option<Url>,
 }
 
@@ -51,6 +53,15 @@ pub trait CatalogSource: Send + Sync + 'static {
         request: &'a Parts,
         source: &'a Source,
     ) -> BoxFuture<'a, Result<Snapshot, SourceError>>;
+
+    /// Its design tokens. They are read only when asked for, and none by default.
+    fn tokens<'a>(
+        &'a self,
+        _request: &'a Parts,
+        _source: &'a Source,
+    ) -> BoxFuture<'a, Result<Arc<Tokens>, SourceError>> {
+        Box::pin(async { Ok(Arc::default()) })
+    }
 }
 
 /// A source's catalog at one moment.
@@ -100,7 +111,16 @@ impl Source {
     pub fn new(id: impl Into<String>) -> Self {
         let id = id.into();
         let title = if id == Self::LOCAL { "Local".to_owned() } else { id.clone() };
-        Self { id, title, url: None, directory: None, entry: None, catalogs: None, remote: None }
+        Self {
+            id,
+            title,
+            url: None,
+            directory: None,
+            entry: None,
+            catalogs: None,
+            overlay: Arc::default(),
+            remote: None,
+        }
     }
 
     /// A source at a folder, a JSON file, an `http(s)://` URL or an `s3://bucket/prefix`.
@@ -171,6 +191,14 @@ impl Source {
         let root = format!("{}/", split_entry(url.path()).0.trim_end_matches('/'));
         url.set_path(&root);
         Self { url: Some(url), ..self }
+    }
+
+    /// Takes categories, descriptions and notes from this file, in place of a `storybook-mcp.json`
+    /// in its folder. An `a11y-results.json` beside the file is read too.
+    #[must_use]
+    pub fn overrides(self, file: impl AsRef<Path>) -> Self {
+        let file = dunce::canonicalize(&file).unwrap_or_else(|_| file.as_ref().to_owned());
+        Self { overlay: Arc::new(Overlay::named(file)), ..self }
     }
 
     /// Gives it a provider, and a cache, of its own.

@@ -25,6 +25,8 @@ pub struct Contents {
     pub index: Vec<IndexEntry>,
     /// The framework package, such as `@storybook/react-vite`.
     pub framework: String,
+    /// What is known of the library as a whole.
+    pub library: Library,
     /// What could not be read.
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -2,11 +2,13 @@
 //! fetches the files that [`wanted_files`] names until it names none, then calls [`read_storybook`].
 
 mod compodoc;
+mod component_list;
 mod custom_elements;
 mod docgen;
 mod elements;
 mod json;
 mod manifest;
+mod overrides;
 mod prop_types;
 mod refs;
 mod story_index;
@@ -19,6 +21,7 @@ use serde_json::{Value, value::RawValue};
 
 pub use elements::{join_elements, read_elements};
 use json::JsonFile;
+pub use overrides::{apply_axe_results, apply_overrides};
 pub use refs::MAX_REFERENCED_FILES;
 
 use crate::{
@@ -197,6 +200,9 @@ impl<'a> Reading<'a> {
         let kind = if document.directives.is_some() || document.modules.is_some() {
             self.elements.extend(elements::read(file, &document, &mut contents.diagnostics)?);
             Kind::Elements
+        } else if let Some(list) = document.components.filter(|it| it.get().starts_with('[')) {
+            component_list::read(file, list, contents)?;
+            Kind::Components
         } else if let Some(components) = document.components {
             check_version(file, &document)?;
             manifest::read_components(self.files, file, components, contents)?;
@@ -226,6 +232,7 @@ impl<'a> Reading<'a> {
             return Ok(Written::Part);
         };
         contents.framework = extras.framework;
+        contents.library = extras.library;
         contents.diagnostics.extend(extras.diagnostics);
         manifest::read_docs(self.files, file, docs, contents)?;
         story_index::read(file, entries, contents)?;

@@ -2,7 +2,7 @@
 
 mod index;
 pub(crate) mod vocabulary;
-mod words;
+pub(crate) mod words;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

@@ -95,7 +95,7 @@ pub(super) fn is_vague(word: &str) -> bool {
 }
 
 /// Splits at anything but letters and digits, and inside camelCase: `OTPInput` gives `OTP`, `Input`.
-pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut run| {
         std::iter::from_fn(move || {
             let (word, rest) = run.split_at(first_word_end(run));

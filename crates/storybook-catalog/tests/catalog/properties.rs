@@ -58,6 +58,7 @@ prop_compose! {
             docs: vec![Arc::new(doc("c--docs"))],
             index: vec![entry],
             framework,
+            library: storybook_catalog::Library { name: "ui".into(), ..Default::default() },
             diagnostics: vec![Diagnostic::new("a.tsx", problem).at(1, 2)],
         }
     }

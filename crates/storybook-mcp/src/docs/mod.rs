@@ -5,6 +5,7 @@ mod get;
 mod get_story;
 mod list;
 mod search;
+mod tokens;
 
 use crate::Toolset;
 
@@ -20,4 +21,5 @@ pub(crate) fn toolset() -> Toolset {
         .tool(get::GetDocumentation)
         .tool(get_story::GetDocumentationForStory)
         .tool(list::ListAllDocumentation)
+        .tool(tokens::GetDesignTokens)
 }

@@ -40,19 +40,25 @@ pub(super) struct Reading {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Seen {
+pub(super) enum Seen {
     Version(String),
     Absent,
     Failed,
 }
 
+impl Seen {
+    pub(super) fn has_changed(&self, path: &str, provider: &dyn ManifestProvider) -> bool {
+        match self {
+            Self::Version(version) => provider.has_changed(path, Some(version)),
+            Self::Absent => provider.has_changed(path, None),
+            Self::Failed => false,
+        }
+    }
+}
+
 impl Reading {
     pub(super) fn has_changed(&self, provider: &dyn ManifestProvider) -> bool {
-        self.roots.iter().any(|(path, seen)| match seen {
-            Seen::Version(version) => provider.has_changed(path, Some(version)),
-            Seen::Absent => provider.has_changed(path, None),
-            Seen::Failed => false,
-        })
+        self.roots.iter().any(|(path, seen)| seen.has_changed(path, provider))
     }
 
     fn has_failed(&self, path: &str) -> bool {
@@ -88,7 +94,7 @@ impl Loader {
     }
 
     /// Whether all files are as seen. What had to be fetched anyway is kept in `answers`.
-    async fn revalidate(
+    pub(super) async fn revalidate(
         &self,
         files: &[(String, Seen)],
         answers: &mut HashMap<String, Answer>,
@@ -195,7 +201,7 @@ impl Loader {
     }
 
     /// Each path with its answer, in order.
-    fn fetch_all(
+    pub(super) fn fetch_all(
         &self,
         files: Vec<(String, Option<String>)>,
     ) -> stream::BoxStream<'_, (String, Answer)> {
@@ -215,7 +221,7 @@ impl Loader {
 }
 
 /// `has_access`: other files could be read, so a refusal is a store's word for a missing file.
-fn seen(answer: &Answer, has_access: bool) -> Seen {
+pub(super) fn seen(answer: &Answer, has_access: bool) -> Seen {
     match answer {
         Ok(Fetched::File { version: Some(version), .. }) => Seen::Version(version.clone()),
         Ok(Fetched::File { bytes, version: None }) => {

@@ -1,6 +1,7 @@
 //! Catalogs from a provider's files: cached, revalidated, and kept through outages.
 
 mod load;
+mod tokens;
 
 use std::{
     num::NonZeroUsize,
@@ -15,7 +16,7 @@ use futures::{
 use http::request::Parts;
 use lru::LruCache;
 use parking_lot::Mutex;
-use storybook_catalog::Catalog;
+use storybook_catalog::{Catalog, tokens::Tokens};
 use tracing::Instrument;
 
 use crate::{
@@ -23,6 +24,7 @@ use crate::{
     provider::{ManifestProvider, ProviderError},
 };
 use load::{Loader, Reading};
+use tokens::TokenReading;
 
 /// How many catalogs one provider keeps: one for each source and credential in recent use.
 const CACHED_CATALOGS: NonZeroUsize = NonZeroUsize::new(32).unwrap();
@@ -33,7 +35,10 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub(crate) struct Manifests {
     provider: Arc<dyn ManifestProvider>,
     slots: Mutex<LruCache<Vec<u8>, Arc<Mutex<Slot>>>>,
+    tokens: Mutex<LruCache<Vec<u8>, TokenSlot>>,
 }
+
+type TokenSlot = Arc<tokio::sync::Mutex<Option<TokenReading>>>;
 
 #[derive(Default)]
 struct Slot {
@@ -54,10 +59,14 @@ struct State {
 
 impl Manifests {
     pub(crate) fn new(provider: impl ManifestProvider) -> Self {
-        Self { provider: Arc::new(provider), slots: Mutex::new(LruCache::new(CACHED_CATALOGS)) }
+        Self {
+            provider: Arc::new(provider),
+            slots: Mutex::new(LruCache::new(CACHED_CATALOGS)),
+            tokens: Mutex::new(LruCache::new(CACHED_CATALOGS)),
+        }
     }
 
-    async fn current(&self, request: &Parts, source: &Source) -> Result<Snapshot, SourceError> {
+    fn key(&self, request: &Parts, source: &Source) -> Vec<u8> {
         let mut key = self.provider.cache_scope(request, source);
         for part in [
             &*source.id,
@@ -67,6 +76,15 @@ impl Manifests {
             key.push(0);
             key.extend(part.bytes());
         }
+        key
+    }
+
+    fn loader(&self, request: &Parts, source: &Source) -> Loader {
+        Loader { provider: self.provider.clone(), request: request.clone(), source: source.clone() }
+    }
+
+    async fn current(&self, request: &Parts, source: &Source) -> Result<Snapshot, SourceError> {
+        let key = self.key(request, source);
         let slot = self.slots.lock().get_or_insert(key, Arc::default).clone();
         let mut state = slot.lock().state.clone();
         // A refresh that was already running may have read the files before they changed.
@@ -113,11 +131,7 @@ impl Manifests {
         let mut locked = slot.lock();
         let earlier = locked.state.clone();
         let start = || {
-            let loader = Loader {
-                provider: self.provider.clone(),
-                request: request.clone(),
-                source: source.clone(),
-            };
+            let loader = self.loader(request, source);
             let (slot, span) = (slot.clone(), tracing::info_span!("refresh", source = source.id));
             let work = async move {
                 let known = earlier.as_ref().and_then(|state| state.reading.clone());
@@ -146,6 +160,20 @@ impl CatalogSource for Manifests {
         source: &'a Source,
     ) -> BoxFuture<'a, Result<Snapshot, SourceError>> {
         self.current(request, source).boxed()
+    }
+
+    fn tokens<'a>(
+        &'a self,
+        request: &'a Parts,
+        source: &'a Source,
+    ) -> BoxFuture<'a, Result<Arc<Tokens>, SourceError>> {
+        let slot =
+            self.tokens.lock().get_or_insert(self.key(request, source), Arc::default).clone();
+        Box::pin(async move {
+            let mut known = slot.lock().await;
+            let reading = self.loader(request, source).tokens(known.take()).await?;
+            Ok(known.insert(reading).tokens.clone())
+        })
     }
 }
 

@@ -125,7 +125,7 @@ impl HttpProvider {
             }
         }
         // Hosts for single-page apps answer every unknown path with their start page.
-        if bytes.trim_ascii_start().starts_with(b"<") {
+        if !file.path.ends_with(".html") && bytes.trim_ascii_start().starts_with(b"<") {
             return Err(ProviderError::NotFound);
         }
         Ok(Fetched::File { bytes, version })

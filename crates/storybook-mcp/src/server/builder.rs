@@ -1,7 +1,11 @@
 use std::sync::Arc;
 
 use super::{Inner, Selection, Server, UnknownToolset, selection};
-use crate::{StorybookContext, ToolNames, Toolset, docs};
+use crate::{
+    StorybookContext, ToolNames, Toolset,
+    catalog::{self, CatalogOptions},
+    docs,
+};
 
 /// Chooses what a [`Server`] offers.
 #[must_use]
@@ -17,8 +21,11 @@ pub struct ServerBuilder {
 impl ServerBuilder {
     pub(super) fn new(context: StorybookContext) -> Self {
         Self {
+            toolsets: vec![
+                docs::toolset(),
+                catalog::toolset(CatalogOptions::default(), context.all_sources()),
+            ],
             context,
-            toolsets: vec![docs::toolset()],
             defaults: None,
             ruled_out: Vec::new(),
             names: ToolNames::default(),
@@ -32,6 +39,12 @@ impl ServerBuilder {
             Some(known) => known.merge(toolset),
             None => self.toolsets.push(toolset),
         }
+        self
+    }
+
+    /// Sets up the `catalog` toolset. Call it before you add to that toolset.
+    pub fn catalog(mut self, options: CatalogOptions) -> Self {
+        self.toolsets[1] = catalog::toolset(options, self.context.all_sources());
         self
     }
 
