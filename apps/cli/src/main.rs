@@ -39,6 +39,8 @@ enum Command {
     Stdio(commands::scenarios::ApiPort),
     /// Call one tool and print its text
     Call(commands::call::Arguments),
+    /// Write index.json and manifests, without building Storybook
+    Manifest(commands::manifest::Arguments),
     /// Work with recorded test results
     #[command(subcommand)]
     Scenarios(commands::scenarios::Command),
@@ -88,6 +90,9 @@ fn run(Cli { command, options }: Cli) -> anyhow::Result<ExitCode> {
                 commands::boxed(commands::scenarios::run(command, options))
             }
             Command::Test(arguments) => commands::boxed(commands::test::run(arguments, options)),
+            Command::Manifest(arguments) => {
+                commands::boxed(commands::manifest::run(arguments, options))
+            }
             Command::Call(arguments) => commands::boxed(commands::call::run(arguments, options)),
         };
         commands::until_signal(work).await

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use axum::Router;
+use storybook_catalog::Catalog;
 use storybook_mcp::{
-    Access, Server, StorybookContext, ToolNames, Toolset, UnknownToolset, catalog::CatalogOptions,
+    Access, Server, SourceError, StorybookContext, ToolNames, Toolset, UnknownToolset,
+    catalog::CatalogOptions,
 };
+use storybook_source::{Location, StorySpecifier};
 use url::Url;
 
 use crate::{
-    BrowserSettings, Composition, Stage, UnusedHeaders, browser, composition::SignIn, design, dev,
-    live::Live, scenarios::Desk,
+    BrowserSettings, Composition, LiveProject, Stage, UnusedHeaders, browser, composition::SignIn,
+    design, dev, live::Live, project, scenarios::Desk,
 };
 
 /// A [`StorybookContext`] with what the addon's own toolsets need.
@@ -25,6 +28,9 @@ pub struct AddonContext {
     browser: BrowserSettings,
     pub(crate) design_hub: Option<design_hub::Config>,
     composition: Composition,
+    given_project: Option<project::Given>,
+    /// The main source's project, once it has been found.
+    pub(crate) project: Option<Arc<LiveProject>>,
     endpoint: String,
     tool_names: ToolNames,
     catalog: CatalogOptions,
@@ -35,6 +41,7 @@ pub struct AddonContext {
 #[derive(Clone)]
 pub struct Addon {
     pub(crate) server: Server,
+    storybook: StorybookContext,
     pub(crate) access: Access,
     pub(crate) endpoint: String,
     pub(crate) routes: Router,
@@ -76,6 +83,8 @@ impl AddonContext {
             access: Access::default(),
             browser: BrowserSettings::default(),
             design_hub: None,
+            given_project: None,
+            project: None,
             composition: Composition::default(),
             endpoint: "/mcp".to_owned(),
             tool_names: ToolNames::default(),
@@ -87,6 +96,12 @@ impl AddonContext {
     /// Where the main source's Storybook runs.
     pub fn storybook_url(self, url: Url) -> Self {
         Self { storybook_url: Some(url), ..self }
+    }
+
+    /// The main source's project, with its `stories` if they are already resolved. Without this,
+    /// a source that is a project's folder is recognised by its `.storybook`.
+    pub fn project(self, location: Location, stories: Option<Vec<StorySpecifier>>) -> Self {
+        Self { given_project: Some((location, stories)), ..self }
     }
 
     /// Which browser shows and tests stories, and how.
@@ -157,12 +172,13 @@ impl AddonContext {
         if !endpoint.starts_with('/') || endpoint.contains(['?', '#', ' ']) {
             return Err(StartError::Endpoint(self.endpoint));
         }
+        let mut sources = self.storybook.all_sources().to_vec();
         if let Some(url) = self.storybook_url.clone() {
-            let mut sources = self.storybook.all_sources().to_vec();
             sources[0] = sources[0].clone().url(url);
             self.storybook_url = sources[0].url.clone();
-            self.storybook = self.storybook.sources(sources);
         }
+        self.project = project::attach(&mut sources, self.given_project.take());
+        self.storybook = self.storybook.sources(sources);
         let (sources, sign_in) = std::mem::take(&mut self.composition).compose(
             self.storybook.all_sources().to_vec(),
             Vec::new(),
@@ -173,10 +189,13 @@ impl AddonContext {
         self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
         let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
         let stage = Stage::new(&self.storybook, self.browser.clone());
-        let toolsets = [dev::toolset(&self)].into_iter().chain(browser::toolsets(&stage));
+        let toolsets = [dev::toolset(&self)]
+            .into_iter()
+            .chain(self.project.as_ref().map(project::toolset))
+            .chain(browser::toolsets(&stage));
         let design = design::toolset(&self).await?;
 
-        let mut server = Server::builder(self.storybook)
+        let mut server = Server::builder(self.storybook.clone())
             .catalog(self.catalog.live(Live(stage.clone())))
             .tool_names(self.tool_names)
             .public(self.is_public);
@@ -191,6 +210,7 @@ impl AddonContext {
         }
         Ok(Addon {
             server: server.build()?,
+            storybook: self.storybook,
             access: self.access,
             endpoint,
             routes,
@@ -210,6 +230,12 @@ impl Addon {
     /// The main source's stories in a browser, for running their tests.
     pub fn stage(&self) -> &Arc<Stage> {
         &self.stage
+    }
+
+    /// The main source's documentation as it is now.
+    pub async fn catalog(&self) -> Result<Arc<Catalog>, SourceError> {
+        let request = http::Request::new(()).into_parts().0;
+        Ok(self.storybook.snapshot(&request, &self.storybook.all_sources()[0]).await?.catalog)
     }
 
     /// The path that it answers on.

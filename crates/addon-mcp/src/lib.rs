@@ -20,6 +20,7 @@ mod design;
 mod dev;
 mod layer;
 mod live;
+mod project;
 mod scenarios;
 mod status;
 
@@ -28,6 +29,8 @@ pub use composition::{Composition, Ref, UnusedHeaders};
 pub use context::{Addon, AddonContext, StartError};
 pub use design_hub;
 pub use layer::{AddonMcpLayer, AddonMcpService};
+pub use project::LiveProject;
 pub use scenarios::project_scenarios;
 pub use story_report;
 pub use storybook_browser::{Settings as BrowserSettings, TestOptions, Verdict, built_storybook};
+pub use storybook_source;

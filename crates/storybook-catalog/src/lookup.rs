@@ -58,6 +58,12 @@ impl Names {
             }
             for story in &component.stories {
                 names.ids.entry(story.id.to_lowercase()).or_insert(key);
+                // Story files that show one component are merged, and each one's id leads to it.
+                if let Some((file_id, _)) =
+                    story.id.split_once("--").filter(|(id, _)| *id != component.id)
+                {
+                    names.ids.entry(file_id.to_lowercase()).or_insert(key);
+                }
             }
         }
         for (at, doc) in catalog.docs.iter().enumerate() {

@@ -90,7 +90,7 @@ pub enum SourceError {
     Unreadable(Diagnostic),
     /// None of the files that describe a Storybook is there.
     #[error(
-        "Found no {0}. Name the root of a built Storybook, or a manifest file; `features.componentsManifest` in .storybook/main.ts makes a build write one."
+        "Found no {0}. Name a project that has a .storybook folder, the root of a built Storybook, or a manifest file; `features.componentsManifest` in .storybook/main.ts makes a build write one."
     )]
     Empty(String),
     /// Any other cause, with the next step.

@@ -4,6 +4,7 @@ pub(crate) mod addon;
 pub(crate) mod call;
 pub(crate) mod completions;
 pub(crate) mod init;
+pub(crate) mod manifest;
 pub(crate) mod scenarios;
 pub(crate) mod serve;
 pub(crate) mod stdio;

@@ -15,7 +15,9 @@ pub(crate) fn toolset(context: &AddonContext) -> Toolset {
     let is_only_files = main.entry.is_some()
         || main.directory.as_ref().is_some_and(|directory| !directory.join("index.json").is_file());
     Toolset::new("dev")
-        .on_by_default(context.storybook_url.is_some() || !is_only_files)
+        .on_by_default(
+            context.storybook_url.is_some() || context.project.is_some() || !is_only_files,
+        )
         .instructions(INSTRUCTIONS)
         .tool(story_instructions::StoryInstructions)
 }

@@ -30,13 +30,7 @@ impl DevServer {
         let process = Child::spawn(node, |command, _| {
             command
                 .arg(script)
-                .args([
-                    "dev",
-                    "--ci",
-                    "--quiet",
-                    "--disable-telemetry",
-                    "--no-version-updates",
-                ])
+                .args(["dev", "--ci", "--quiet", "--disable-telemetry", "--no-version-updates"])
                 .args([
                     "--host",
                     "127.0.0.1",
