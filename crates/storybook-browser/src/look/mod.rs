@@ -69,12 +69,14 @@ impl Visit<'_> {
             let mut tab = self.lease(Wanted { story: &story, pristine: attempts > 1 }).await?;
             let mut network = Network::record(tab.page(), self.url()).await?;
             let mut outcome = tab.show(&story, &overrides).await;
+            let mut is_moving = true;
+            while is_moving && is_on_screen(&outcome, &tab) {
+                outcome = tab.settle().await;
+                is_moving = network.await_pending().await;
+            }
             let mut seen = None;
-            if is_on_screen(&outcome) && !tab.is_lost() {
-                outcome = tab.settle(network.quiet()).await;
-                if is_on_screen(&outcome) && !tab.is_lost() {
-                    seen = Some(tab.within_limit(observer.observe(&tab)).await?);
-                }
+            if is_on_screen(&outcome, &tab) {
+                seen = Some(tab.within_limit(observer.observe(&tab)).await?);
             }
             let failed_requests = network.stop(tab.page());
             let in_doubt = seen.is_none()
@@ -88,7 +90,7 @@ impl Visit<'_> {
 }
 
 /// A story whose play function failed is still worth a look.
-fn is_on_screen(outcome: &Outcome) -> bool {
+fn is_on_screen(outcome: &Outcome, tab: &Tab) -> bool {
     let phase = outcome.failure.as_ref().map(|failure| failure.phase);
-    matches!(phase, None | Some(Phase::Play | Phase::AfterEach | Phase::Unhandled))
+    !tab.is_lost() && matches!(phase, None | Some(Phase::Play | Phase::AfterEach | Phase::Unhandled))
 }

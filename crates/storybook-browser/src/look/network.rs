@@ -6,6 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde_json::json;
 use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::time::{Instant, timeout_at};
 use url::Url;
 
 use crate::Result;
@@ -20,6 +21,7 @@ pub(super) struct Network {
     /// Method and address by request id.
     pending: HashMap<String, String>,
     failed: Vec<String>,
+    deadline: Option<Instant>,
 }
 
 impl Network {
@@ -27,20 +29,21 @@ impl Network {
         let events = page.events();
         page.send("Network.enable", json!({})).await?;
         let origin = storybook.origin().ascii_serialization();
-        Ok(Self { events, origin, pending: HashMap::new(), failed: Vec::new() })
+        Ok(Self { events, origin, pending: HashMap::new(), failed: Vec::new(), deadline: None })
     }
 
-    /// Waits until no request is under way.
-    pub(super) async fn quiet(&mut self) {
-        let finished = async {
-            self.catch_up();
-            while !self.pending.is_empty()
-                && let Some(event) = self.events.recv().await
-            {
-                self.note(&event);
-            }
-        };
-        let _ = tokio::time::timeout(PATIENCE, finished).await;
+    /// Waits for the requests that are under way. Returns whether there were any and all have ended.
+    pub(super) async fn await_pending(&mut self) -> bool {
+        self.catch_up();
+        let deadline = *self.deadline.get_or_insert_with(|| Instant::now() + PATIENCE);
+        let had_any = !self.pending.is_empty();
+        while !self.pending.is_empty()
+            && Instant::now() < deadline
+            && let Ok(Some(event)) = timeout_at(deadline, self.events.recv()).await
+        {
+            self.note(&event);
+        }
+        had_any && self.pending.is_empty()
     }
 
     /// The requests that failed or are still unanswered, each as a line.

@@ -44,8 +44,8 @@
     });
   }
 
-  /** What stories commonly replace to fake time, the network or the device. */
-  const FAKED = `fetch XMLHttpRequest WebSocket Date setTimeout setInterval requestAnimationFrame matchMedia
+  /** What stories commonly replace to fake time, the network or the device. MSW takes `WebSocket` for good. */
+  const FAKED = `fetch XMLHttpRequest Date setTimeout setInterval requestAnimationFrame matchMedia
     IntersectionObserver ResizeObserver localStorage innerWidth open confirm alert`.split(/\s+/);
   /** @returns {Record<string, unknown>} */
   const fakeable = () => ({

@@ -264,9 +264,8 @@ impl Tab {
         self.conclude(outcome).await
     }
 
-    /// Waits for `requests` and then for fonts, images and layout, and says how the story is doing by then.
-    pub(crate) async fn settle(&mut self, requests: impl Future<Output = ()>) -> Outcome {
-        requests.await;
+    /// Waits for fonts, images and layout, and says how the story is doing by then.
+    pub(crate) async fn settle(&mut self) -> Outcome {
         let outcome = self.within_story_timeout(self.call("settle", json!([]))).await;
         self.conclude(outcome).await
     }
