@@ -52,7 +52,8 @@ pub(crate) fn for_consumer<'a>(
         let subpath = split_specifier(&import.specifier).1;
         let is_entry =
             || evaluator.entry(linked, &subpath).is_some_and(|entry| entry.id == linked.id);
-        if is_named(&package.name) && is_entry() {
+        let is_declared = subpath == "." || package.json.get("exports").is_some();
+        if is_named(&package.name) && is_declared && is_entry() {
             return written;
         }
         let exported = found.and_then(|(home, symbol, space)| {

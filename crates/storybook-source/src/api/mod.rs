@@ -43,6 +43,15 @@ fn prop<'a>(printer: &Printer<'_, 'a>, member: &Member<'a>) -> Prop {
     let mut prop = documented(member.name, member.doc);
     prop.type_text = printer.prop(member.value, member.optional);
     prop.required = !member.optional;
+    // Comments write a string with either quotes, or with none.
+    let quoted = serde_json::Value::from(prop.default.trim_matches(['\'', '"'])).to_string();
+    if prop.default.starts_with('\'')
+        && prop.default.matches('\'').count() == 2
+        && prop.default.ends_with('\'')
+        || prop.type_text.split(" | ").any(|choice| choice == quoted && !prop.default.is_empty())
+    {
+        prop.default = quoted;
+    }
     if let Some(default) = member.default {
         prop.default = printer.prop(default, false);
     }

@@ -68,12 +68,16 @@ pub(super) fn read<'a>(
         api.props.extend(unseen.into_iter().map(|name| documented(name, "")));
     }
 
-    let default_props = trace.default_props(evaluator);
+    let (default_props, default_variants) =
+        (trace.default_props(evaluator), trace.default_variants(evaluator));
     for prop in api.props.iter_mut().chain(api.alternatives.iter_mut().flat_map(|it| &mut it.props))
     {
         let supplied = default_props.get(&prop.name);
         prop.required &= supplied.is_none();
-        if let Some(default) = supplied.or(destructured.get(prop.name.as_str()).copied().flatten())
+        let variant =
+            default_variants.get(&prop.name).filter(|_| prop.default.is_empty() && !prop.required);
+        if let Some(default) =
+            supplied.or(destructured.get(prop.name.as_str()).copied().flatten()).or(variant)
         {
             set_default(evaluator, prop, default);
         }

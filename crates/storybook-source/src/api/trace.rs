@@ -112,6 +112,27 @@ impl<'a> Trace<'a> {
             .unwrap_or_default()
     }
 
+    /// The `defaultVariants` of the style recipes that the function calls.
+    pub(crate) fn default_variants(&self, evaluator: &Evaluator<'a>) -> Entries<'a> {
+        let mut defaults = Entries::default();
+        let Some((body, module)) =
+            self.function.and_then(|it| Some((it.function.body.as_ref()?, it.scope.module)))
+        else {
+            return defaults;
+        };
+        for decl in &module.block.decls {
+            if let DeclKind::Variable { init: Some(init), .. } = &decl.kind
+                && let Some(config) = init.call_of(&["cva", "tv"]).and_then(|call| call.args.last())
+                && module.slice(body.span).contains(&format!("{}(", decl.name))
+                && let Some(variants) = evaluator
+                    .get(Value { expr: config, scope: evaluator.top(module) }, "defaultVariants")
+            {
+                defaults.extend(evaluator.entries(variants));
+            }
+        }
+        defaults
+    }
+
     /// Whether the way ends at an implementation.
     fn symbol(&mut self, evaluator: &Evaluator<'a>, symbol: Symbol<'a>) -> bool {
         self.declarations.extend(symbol.declared());

@@ -5,7 +5,7 @@ use storybook_catalog::{Api, Member, Prop};
 
 use super::{Printer, Trace, documented, prop, set_default};
 use crate::{
-    eval::{Entries, Evaluator, Lazy, Source, Space, Type, Value},
+    eval::{Entries, Evaluator, Lazy, Literals, Source, Space, Type, Value},
     syntax::{Call, DeclKind, Expr, ExprKind, Pattern, TypeKind, sfc},
     workspace::Module,
 };
@@ -214,24 +214,47 @@ impl<'a> Reader<'_, '_, 'a> {
                 self.evaluator.strings(Some(props)).iter().map(|name| documented(name, "")),
             );
         }
-        let entries = self.readable(props);
+        let entries = self.evaluator.entries(props);
         for (name, option) in &entries.known {
             let prop =
                 self.runtime_prop(name, entries.docs.get(name).unwrap_or(&""), Some(*option));
             self.api.props.push(prop);
         }
+        for declared in self.typed_rest(&entries) {
+            let option = self.evaluator.force(declared.value);
+            let value = self.made_by(
+                self.evaluator
+                    .property(option, "type")
+                    .map_or(option, |it| self.evaluator.force(it)),
+            );
+            self.api.props.push(Prop {
+                type_text: value.map(|value| self.printer.prop(value, true)).unwrap_or_default(),
+                required: self
+                    .evaluator
+                    .property(option, "required")
+                    .is_some_and(|it| self.evaluator.force(it).same(Type::Bool(true))),
+                ..documented(declared.name, declared.doc)
+            });
+        }
     }
 
-    fn readable(&mut self, object: Value<'a>) -> Entries<'a> {
-        let entries = self.evaluator.entries(object);
-        let unread = entries.unread.iter().map(|it| {
-            format!(
-                "`{}` cannot be read without running it",
-                storybook_catalog::text::shorten(it.code(), 60)
-            )
-        });
-        self.api.incomplete.extend(unread);
-        entries
+    /// The members that come from packages, of which only the types are there to read.
+    fn typed_rest(&mut self, entries: &Entries<'a>) -> Vec<crate::eval::Member<'a>> {
+        let mut members = Vec::new();
+        for cause in &entries.causes {
+            let rest = self.evaluator.flatten(self.evaluator.type_of(
+                cause.expr,
+                cause.scope,
+                Literals::Keep,
+            ));
+            members.extend(rest.members.iter().filter(|member| entries.get(member.name).is_none()));
+            if rest.members.is_empty() || !rest.gaps.is_empty() {
+                self.api.incomplete.push(
+                    rest.gaps.first().map_or_else(|| cause.needs_running(), ToString::to_string),
+                );
+            }
+        }
+        members
     }
 
     fn runtime_prop(&self, name: &str, doc: &str, option: Option<Value<'a>>) -> Prop {
@@ -268,7 +291,11 @@ impl<'a> Reader<'_, '_, 'a> {
         {
             return Some(evaluator.lazy(made, constructor.scope));
         }
-        let whole = evaluator.force(evaluator.lazy_value(constructor.expr, constructor.scope));
+        self.made_by(evaluator.type_of(constructor.expr, constructor.scope, Literals::Keep))
+    }
+
+    fn made_by(&self, whole: Type<'a>) -> Option<Lazy<'a>> {
+        let evaluator = self.evaluator;
         let each = if let Type::Tuple(items) = whole {
             items.iter().map(|it| evaluator.force(it)).collect()
         } else {
@@ -339,7 +366,11 @@ impl<'a> Reader<'_, '_, 'a> {
                     .map(|name| member(name, "", String::new())),
             );
         }
-        let entries = self.readable(events);
+        let entries = self.evaluator.entries(events);
+        let rest = self.typed_rest(&entries);
+        self.api
+            .events
+            .extend(rest.iter().map(|event| member(event.name, event.doc, String::new())));
         for (name, validator) in &entries.known {
             let payload = self
                 .evaluator

@@ -59,18 +59,22 @@ impl<'a> Evaluator<'a> {
     /// Whether two objects need different values for one discriminant.
     fn contradict(&self, a: Type<'a>, b: Type<'a>) -> bool {
         let (Type::Object(a), Type::Object(b)) = (a, b) else { return false };
-        a.members.iter().filter_map(|own| Some((own, b.member(own.name)?))).any(|(own, other)| {
-            let is_tag = |member: &Member<'a>| {
-                self.force(member.value)
-                    .members()
-                    .iter()
-                    .all(|it| it.is_literal() || it.is_nullish())
-            };
-            !(own.optional && other.optional)
-                && is_tag(own)
-                && is_tag(other)
-                && self.intersect(self.force(own.value), self.force(other.value)).is(Keyword::Never)
-        })
+        a.members.iter().filter_map(|own| Some((*own, self.own_member(b, own.name)?))).any(
+            |(own, other)| {
+                let is_tag = |member: &Member<'a>| {
+                    self.force(member.value)
+                        .members()
+                        .iter()
+                        .all(|it| it.is_literal() || it.is_nullish())
+                };
+                !(own.optional && other.optional)
+                    && is_tag(&own)
+                    && is_tag(&other)
+                    && self
+                        .intersect(self.force(own.value), self.force(other.value))
+                        .is(Keyword::Never)
+            },
+        )
     }
 
     fn intersect_single(&self, a: Type<'a>, b: Type<'a>) -> Type<'a> {

@@ -37,10 +37,21 @@ impl<'a> Evaluator<'a> {
 
     /// A member, be it one of the DOM's attributes.
     pub(crate) fn find_member(&self, object: &Object<'a>, name: &str) -> Option<Member<'a>> {
-        object
-            .member(name)
-            .copied()
+        self.own_member(object, name)
             .or_else(|| object.doms.iter().find_map(|dom| self.dom_member(dom, name)))
+    }
+
+    pub(super) fn own_member(&self, object: &Object<'a>, name: &str) -> Option<Member<'a>> {
+        const FEW: usize = 32;
+        if object.members.len() <= FEW {
+            return object.member(name).copied();
+        }
+        let mut tables = self.tables.borrow_mut();
+        let table = tables.entry(std::ptr::from_ref(object.members));
+        table
+            .or_insert_with(|| object.members.iter().rev().map(|it| (it.name, it)).collect())
+            .get(name)
+            .map(|it| **it)
     }
 
     /// An attribute as React's own types declare it, if they are installed.
@@ -64,10 +75,23 @@ impl<'a> Evaluator<'a> {
         self.common(attributes).member(name).copied()
     }
 
+    /// React's `CSSProperties` is a megabyte of types, read only when one of its members is wanted.
+    fn spelt_out(&self, of: Type<'a>) -> Type<'a> {
+        let Type::Opaque(name @ "CSSProperties", _) = of else { return of };
+        let real = self
+            .home
+            .get()
+            .and_then(|home| self.export(self.link(home, "react")?, name, Space::Type));
+        real.map_or(of, |real| self.instantiate(real, &[]))
+    }
+
     /// The declared type of a member that every branch has.
     pub(crate) fn property(&self, of: Type<'a>, name: &str) -> Option<Lazy<'a>> {
         let each = of.members().iter().filter(|it| !it.is_nullish()).map(|branch| match branch {
             Type::Object(object) => self.find_member(object, name).map(|member| member.value),
+            Type::Opaque(..) => {
+                self.common(self.spelt_out(*branch)).member(name).map(|member| member.value)
+            }
             Type::Tuple(items) => items.get(name.parse::<usize>().ok()?).copied(),
             _ => None,
         });
@@ -97,6 +121,9 @@ impl<'a> Evaluator<'a> {
             }
             (Type::Tuple(items), None) => {
                 return self.union(items.iter().map(|item| self.force(item)));
+            }
+            (Type::Opaque(..), Some(name)) if let Some(member) = self.property(of, name) => {
+                return self.force(member);
             }
             (Type::Tuple(_), Some(name)) => {
                 return self.property(of, name).map_or(Type::UNDEFINED, |item| self.force(item));
@@ -159,7 +186,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn pick(&self, from: Type<'a>, keys: Type<'a>) -> Type<'a> {
-        let object = self.common(from);
+        let object = self.common(self.spelt_out(from));
         let (mut members, mut indexes, mut doms, mut gaps) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let is_open =

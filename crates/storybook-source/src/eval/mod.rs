@@ -37,6 +37,8 @@ pub(crate) struct Evaluator<'a> {
     trail: RefCell<Trail>,
     /// Declarations at the top of a file that take no type arguments.
     known: RefCell<FxHashMap<(*const Decl, Space), Option<Type<'a>>>>,
+    /// The members of large objects, by name.
+    tables: RefCell<FxHashMap<*const [Member<'a>], FxHashMap<&'a str, &'a Member<'a>>>>,
     /// Whether what is being evaluated has depended on a free type parameter.
     generic: Cell<bool>,
     /// The file from which React's own types are looked for.
@@ -56,6 +58,7 @@ pub(crate) fn with_evaluator<T>(
         arena: &arena,
         trail: RefCell::default(),
         known: RefCell::default(),
+        tables: RefCell::default(),
         generic: Cell::new(false),
         home: Cell::new(None),
         depth: Cell::new(0),

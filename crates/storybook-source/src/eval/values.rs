@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use path_clean::PathClean;
 
+use storybook_catalog::text::{one_line, shorten};
+
 use super::*;
 use crate::syntax::{Call, DeclKind, Expr, ExprKind, Function, Pattern};
 
@@ -23,6 +25,11 @@ impl<'a> Value<'a> {
         self.scope.module.slice(self.expr.span)
     }
 
+    /// Says that it is not a constant.
+    pub(crate) fn needs_running(self) -> String {
+        format!("`{}` cannot be read without running it", shorten(&one_line(self.code()), 60))
+    }
+
     /// Another expression in the same scope.
     pub(crate) fn at(self, expr: &'a Expr) -> Self {
         Self { expr, ..self }
@@ -37,6 +44,8 @@ pub(crate) struct Entries<'a> {
     pub docs: FxHashMap<&'a str, &'a str>,
     /// Spreads that cannot be read statically.
     pub unread: Vec<Value<'a>>,
+    /// The innermost expressions that make them so, wherever those are written.
+    pub causes: Vec<Value<'a>>,
 }
 
 impl<'a> Entries<'a> {
@@ -48,6 +57,7 @@ impl<'a> Entries<'a> {
         self.known.extend(later.known);
         self.docs.extend(later.docs);
         self.unread.extend(later.unread);
+        self.causes.extend(later.causes);
     }
 }
 
@@ -139,6 +149,9 @@ impl<'a> Evaluator<'a> {
         let mut entries = Entries::default();
         if self.bounded(|| self.collect(value, &mut entries)) != Some(true) {
             entries.unread.push(value);
+            if entries.causes.is_empty() {
+                entries.causes.push(value);
+            }
         }
         entries
     }
@@ -180,6 +193,22 @@ impl<'a> Evaluator<'a> {
             }
             (ExprKind::Call(call), _) => match (call.callee.last_name(), call.receiver()) {
                 (Some("bind"), Some(_)) => {}
+                (Some(method @ ("pick" | "omit")), _)
+                    if let [whole, names @ ..] = &call.args[..] =>
+                {
+                    let names = names.iter().map(|it| value.at(it));
+                    let names: Vec<_> = names
+                        .flat_map(|it| self.string(it).into_iter().chain(self.strings(Some(it))))
+                        .collect();
+                    let mut whole = self.entries(value.at(whole));
+                    whole
+                        .known
+                        .retain(|name, _| names.iter().any(|it| it == name) == (method == "pick"));
+                    let is_whole = whole.unread.is_empty() && !names.is_empty();
+                    entries.known.extend(whole.known);
+                    entries.docs.extend(whole.docs);
+                    return is_whole;
+                }
                 (Some("assign" | "freeze" | "story" | "meta" | "extend"), Some(receiver)) => {
                     let extends = call.callee.last_name() == Some("extend");
                     for part in extends.then_some(receiver).into_iter().chain(&call.args) {

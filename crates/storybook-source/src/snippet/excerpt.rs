@@ -13,11 +13,12 @@ use crate::{
         DeclKind, ExprKind, Import,
         mentions::{Mention, Role},
     },
-    workspace::Module,
+    workspace::{Module, is_installed},
 };
 
 /// A constant from a file that consumers cannot import is copied if it is this short.
 const MAX_COPIED: u32 = 1500;
+const MAX_INLINED: usize = 60;
 const MAX_DEPTH: usize = 64;
 pub(super) const NO_OP: &str = "() => {}";
 
@@ -64,6 +65,9 @@ impl<'e, 'a> Excerpt<'e, 'a> {
     }
 
     pub(super) fn simplest(&self, value: Value<'a>) -> Value<'a> {
+        if self.is_from_package(value) {
+            return value;
+        }
         let folded = self.evaluator.fold(value);
         let owner = if let ExprKind::Member(parts) = &value.expr.kind {
             self.evaluator.named(value.at(&parts[0]))
@@ -82,7 +86,20 @@ impl<'e, 'a> Excerpt<'e, 'a> {
         if (is_literal && !is_enum) || is_of_story { folded } else { value }
     }
 
+    /// Such a name stays as it is, so its package, often thousands of icons, need not be read.
+    fn is_from_package(&self, value: Value<'a>) -> bool {
+        let module = value.scope.module;
+        let decl = value.expr.path().and_then(|path| module.block.named(path[0]).first());
+        let Some(DeclKind::Import(import)) = decl.map(|decl| &decl.kind) else { return false };
+        self.evaluator
+            .link_id(module, &import.specifier)
+            .is_none_or(|file| is_installed(self.evaluator.workspace.path(file)))
+    }
+
     pub(super) fn is_spy(&self, value: Value<'a>) -> bool {
+        if self.is_from_package(value) {
+            return false;
+        }
         let value = self.evaluator.fold(value);
         let mut expr = value.expr;
         while let Some(inner) = match &expr.kind {
@@ -124,21 +141,11 @@ impl<'e, 'a> Excerpt<'e, 'a> {
     fn mention(&mut self, scope: Scope<'a>, mention: &'a Mention) -> Option<Edit> {
         let (evaluator, module) = (self.evaluator, scope.module);
         let name = module.slice(mention.span);
-        let in_place = |code: String| {
-            (
-                mention.span,
-                if matches!(mention.role, Role::Shorthand) {
-                    format!("{name}: {code}")
-                } else {
-                    code
-                },
-            )
-        };
         if !mention.top_level {
             // A parameter or constant of the factory that made the story.
             let given = evaluator.value_of(evaluator.lookup(scope, name, Space::Value))?;
             let code = self.value(given);
-            return Some(in_place(layout::operand(given.expr, code)));
+            return Some(in_place(mention, name, layout::operand(given.expr, code)));
         }
         match &mention.role {
             Role::Called(call) if makes_spies(module, name) => {
@@ -154,7 +161,18 @@ impl<'e, 'a> Excerpt<'e, 'a> {
             _ => {}
         }
         if let Some(renamed) = self.subject.renamed(module, name) {
-            return Some(in_place(renamed.to_owned()));
+            return Some(in_place(mention, name, renamed.to_owned()));
+        }
+        // A short literal or a spy reads best where it is used.
+        let constant = mention
+            .container
+            .filter(|_| !is_imported(module, name))
+            .and_then(|_| evaluator.value_of(evaluator.lookup(scope, name, Space::Value)));
+        if let Some(value) = constant.filter(|it| it.code().len() <= MAX_INLINED)
+            && (matches!(mention.role, Role::Plain | Role::Called(_)))
+            && (self.is_spy(value) || matches!(value.expr.kind, ExprKind::Str(_)))
+        {
+            return Some(self.replace(mention, mention.span, Some(value), module));
         }
         self.need(module, name);
         None
@@ -228,6 +246,12 @@ impl<'e, 'a> Excerpt<'e, 'a> {
     }
 }
 
+/// Puts `code` where `name` is mentioned.
+pub(super) fn in_place(mention: &Mention, name: &str, code: String) -> Edit {
+    let needs_key = matches!(mention.role, Role::Shorthand) && code != name;
+    (mention.span, if needs_key { format!("{name}: {code}") } else { code })
+}
+
 pub(super) fn mentions_in(module: &Module, span: Span) -> &[Mention] {
     let all = module.mentions();
     &all[all.partition_point(|it| it.span.start < span.start)
@@ -240,4 +264,8 @@ fn makes_spies(module: &Module, name: &str) -> bool {
         matches!(&decl.kind, DeclKind::Import(import) if import.specifier.contains("storybook")
             && matches!(import.name.as_deref(), Some("fn" | "action" | "actions" | "jest" | "linkTo")))
     })
+}
+
+fn is_imported(module: &Module, name: &str) -> bool {
+    module.block.named(name).iter().any(|decl| matches!(decl.kind, DeclKind::Import(_)))
 }

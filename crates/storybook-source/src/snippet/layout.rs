@@ -22,8 +22,9 @@ pub(super) fn splice(module: &Module, span: Span, mut edits: Vec<Edit>) -> Strin
         }
         code += &module.slice(Span::new(at, edited.start)).replace(&margin, "\n");
         at = edited.end;
-        let is_called = module.text[at as usize..].starts_with(['(', '.']);
-        let text = if !is_called && text == format!("({NO_OP})") { NO_OP } else { &text };
+        let stands_alone =
+            module.text[at as usize..].trim_start().starts_with([',', ')', '}', ']', ';']);
+        let text = if stands_alone && text == format!("({NO_OP})") { NO_OP } else { &text };
         if text.is_empty() {
             code.truncate(code.trim_end().len());
         }

@@ -72,6 +72,17 @@ pub(crate) fn write<'a>(
     args: &Entries<'a>,
 ) -> Result<Snippet, String> {
     let mut excerpt = Excerpt::new(evaluator, subject);
+    // The `template(args)` of web component helpers renders the element with its args.
+    let render = match render {
+        Render::Function(it)
+            if subject.markup == Some(Markup::Html)
+                && !subject.selector.is_empty()
+                && is_helper_template(it) =>
+        {
+            Render::Plain
+        }
+        other => other,
+    };
     let (code, is_script) = match (render, subject.markup) {
         (Render::Function(render), markup) => {
             let body = render.function.body.as_ref().ok_or("its render function has no body")?;
@@ -95,10 +106,7 @@ pub(crate) fn write<'a>(
             (excerpt.element(&tag, args), true)
         }
         (Render::Other(value), _) => {
-            return Err(format!(
-                "`{}` cannot be read without running it",
-                storybook_catalog::text::shorten(value.code(), 60)
-            ));
+            return Err(value.needs_running());
         }
         (Render::Plain, markup) => {
             let component =
@@ -127,4 +135,9 @@ pub(crate) fn write<'a>(
 fn function_name(export: &str) -> String {
     let name: String = export.chars().filter(|it| it.is_alphanumeric()).collect();
     if name.starts_with(char::is_uppercase) { name } else { format!("Example{name}") }
+}
+
+fn is_helper_template(render: Signature) -> bool {
+    let result = render.function.body.as_ref().and_then(|body| body.result.as_ref());
+    result.and_then(|result| result.call_of(&["template"])).is_some_and(|call| call.args.len() == 1)
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use oxc_span::Span;
 
 use super::{
-    excerpt::{Edit, Excerpt, mentions_in},
+    excerpt::{Edit, Excerpt, in_place, mentions_in},
     layout,
 };
 use crate::{
@@ -112,7 +112,7 @@ impl<'a> Excerpt<'_, 'a> {
             _ => None,
         };
         if let Some(binding) = whole {
-            let mut is_needed = false;
+            let mut others = Vec::new();
             for mention in uses(binding) {
                 match &mention.role {
                     Role::Spread(spread) => {
@@ -124,12 +124,21 @@ impl<'a> Excerpt<'_, 'a> {
                     {
                         inlined.edits.push(self.replace(mention, *span, rest.get(key), module));
                     }
-                    _ => is_needed = true,
+                    _ => others.push(mention),
                 }
             }
-            if is_needed {
-                inlined.constants.push(format!("const {} = {};", binding.name, self.object(&rest)));
+            // The file may have a variable of that name as well.
+            let name = format!(
+                "{}{}",
+                binding.name,
+                if module.block.named(&binding.name).is_empty() { "" } else { "OfStory" }
+            );
+            if !others.is_empty() {
+                inlined.constants.push(format!("const {name} = {};", self.object(&rest)));
             }
+            inlined.edits.extend(
+                others.into_iter().map(|mention| in_place(mention, &binding.name, name.clone())),
+            );
         }
         let is_context = |it: &&Mention| {
             let is_param = function.span.contains_inclusive(it.binding)
@@ -154,7 +163,7 @@ impl<'a> Excerpt<'_, 'a> {
     }
 
     /// Puts an arg in place of the code at `span` that reads it.
-    fn replace(
+    pub(super) fn replace(
         &mut self,
         mention: &Mention,
         span: Span,
@@ -169,10 +178,18 @@ impl<'a> Excerpt<'_, 'a> {
                 (attribute, self.attribute(name, value).unwrap_or_default())
             }
             (Some(Container::Child(braces)), Some(value)) => (braces, self.children(value)),
-            (Some(Container::Attribute(_, whole) | Container::Child(whole)), None) => {
-                (whole, String::new())
+            (Some(Container::Call(statement)), Some(value)) if self.is_spy(value) => {
+                (statement, String::new())
             }
-            (None, value) => (
+            (
+                Some(
+                    Container::Attribute(_, whole)
+                    | Container::Child(whole)
+                    | Container::Call(whole),
+                ),
+                None,
+            ) => (whole, String::new()),
+            (_, value) => (
                 span,
                 value.map_or("undefined".to_owned(), |value| {
                     let code = self.value(value);

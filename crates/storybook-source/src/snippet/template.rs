@@ -22,8 +22,11 @@ impl<'a> Excerpt<'_, 'a> {
         markup: Markup,
     ) -> String {
         let mut args = args.clone();
-        let slot =
-            args.known.shift_remove("default").and_then(|content| self.evaluator.string(content));
+        let slot = args
+            .known
+            .shift_remove("default")
+            .or(args.known.shift_remove("default-slot"))
+            .and_then(|content| self.evaluator.string(content));
         let content = slot.or((markup != Markup::Vue).then(String::new));
         let element = layout::element(tag, &self.bindings(&args, markup), content.as_deref());
         self.document(&element, Vec::new(), markup)
@@ -147,7 +150,7 @@ impl<'a> Excerpt<'_, 'a> {
             bindings.extend(match (folded, markup) {
                 (ExprKind::Str(text), _) => Some(format!("{name}={}", quoted(text))),
                 (ExprKind::Bool(true), Markup::Vue | Markup::Html) => Some((*name).to_owned()),
-                (ExprKind::Bool(false), Markup::Html) => None,
+                (ExprKind::Bool(false) | ExprKind::Null, Markup::Html) => None,
                 (_, Markup::Vue) => Some(format!(":{name}={}", code())),
                 (_, Markup::Angular) => Some(format!("[{name}]={}", code())),
                 (_, Markup::Html) => Some(format!("{name}={}", code())),

@@ -152,11 +152,7 @@ impl Config {
             match specifier {
                 Some(specifier) => self.specifiers.push(specifier),
                 None => {
-                    let code = storybook_catalog::text::one_line(entry.code());
-                    let message = format!(
-                        "`{}` in `stories` cannot be read without running it",
-                        storybook_catalog::text::shorten(&code, 60)
-                    );
+                    let message = format!("in `stories`, {}", entry.needs_running());
                     let (line, column) = entry.scope.module.position(entry.expr.span.start);
                     self.unread.push(
                         Diagnostic::new(

@@ -44,7 +44,15 @@ impl Page {
                 .next()
                 .is_none_or(|before| before.trim().is_empty())
         };
-        let Some(meta) = sfc::tags(&text, "Meta").find(starts_line) else {
+        // With text after it, even a `;`, it is part of a paragraph, where Storybook does not look.
+        let ends_line = |tag: &sfc::Tag| {
+            text[tag.range.end..]
+                .trim_start_matches(' ')
+                .chars()
+                .next()
+                .is_none_or(|next| "\n<{".contains(next))
+        };
+        let Some(meta) = sfc::tags(&text, "Meta").filter(ends_line).find(starts_line) else {
             return Ok(Self { imports, ..Self::default() });
         };
         let owned = |name| meta.text(name).map(str::to_owned);

@@ -16,7 +16,7 @@ pub(crate) struct Mention {
     pub binding: Span,
     pub top_level: bool,
     pub role: Role,
-    /// The `{...}` in JSX that holds nothing but this name, or this member of it.
+    /// What holds nothing but this name, or this member of it.
     pub container: Option<Container>,
 }
 
@@ -37,6 +37,8 @@ pub(crate) enum Container {
     /// The spans of the braces and of the whole attribute.
     Attribute(Span, Span),
     Child(Span),
+    /// A statement that does nothing but call it.
+    Call(Span),
 }
 
 pub(crate) struct Spread {
@@ -124,7 +126,20 @@ fn spread(attribute: Span, element: &JSXElement) -> Spread {
 
 fn container(nodes: &AstNodes, node: NodeId) -> Option<Container> {
     let mut ancestors = nodes.ancestor_kinds(node);
-    let AstKind::JSXExpressionContainer(braces) = ancestors.next()? else { return None };
+    let braces = match ancestors.next()? {
+        AstKind::JSXExpressionContainer(braces) => braces,
+        AstKind::CallExpression(call) if call.callee.span() == nodes.kind(node).span() => {
+            let mut outer = ancestors.filter(|kind| !matches!(kind, AstKind::ChainExpression(_)));
+            return match (outer.next()?, outer.next()?) {
+                (
+                    AstKind::ExpressionStatement(statement),
+                    AstKind::FunctionBody(_) | AstKind::BlockStatement(_),
+                ) => Some(Container::Call(statement.span)),
+                _ => None,
+            };
+        }
+        _ => return None,
+    };
     Some(match ancestors.next()? {
         AstKind::JSXAttribute(attribute) => Container::Attribute(braces.span, attribute.span),
         _ => Container::Child(braces.span),
