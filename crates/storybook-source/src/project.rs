@@ -59,6 +59,19 @@ pub struct Project {
     graph: OnceLock<Arc<ImportGraph>>,
 }
 
+impl Location {
+    /// The Storybooks that it composes, without waiting for any story to be read.
+    pub fn refs(&self) -> Vec<StorybookRef> {
+        let read = || {
+            with_evaluator(&Workspace::new(&self.root), |evaluator| {
+                Config::read(evaluator, &self.config_dir)
+            })
+            .0
+        };
+        THREADS.install(read).refs
+    }
+}
+
 impl Project {
     /// Reads a project. What cannot be read is in the diagnostics of its [`contents`](Self::contents).
     pub fn open(location: Location) -> Self {
@@ -103,11 +116,6 @@ impl Project {
     /// Where it is.
     pub fn location(&self) -> &Location {
         &self.location
-    }
-
-    /// The Storybooks that it composes.
-    pub fn refs(&self) -> &[StorybookRef] {
-        &self.config.refs
     }
 
     /// Everything that is known about it.

@@ -46,7 +46,7 @@ pub struct StorybookRef {
     pub id: String,
     /// Its title, or else its key.
     pub title: String,
-    /// Where it is published.
+    /// Where it is published. Empty if that cannot be read without running the configuration.
     pub url: String,
 }
 
@@ -225,8 +225,8 @@ fn read_refs<'a>(evaluator: &Evaluator<'a>, refs: Value<'a>) -> Vec<StorybookRef
             let is_disabled = evaluator
                 .get(value, "disable")
                 .is_some_and(|it| matches!(it.expr.kind, ExprKind::Bool(true)));
-            let url = text("url").or_else(|| evaluator.string(value)).filter(|_| !is_disabled)?;
-            Some(StorybookRef {
+            let url = text("url").or_else(|| evaluator.string(value)).unwrap_or_default();
+            (!is_disabled).then(|| StorybookRef {
                 id: id.to_owned(),
                 title: text("title").unwrap_or_else(|| id.to_owned()),
                 url,
