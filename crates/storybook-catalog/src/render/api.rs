@@ -1,12 +1,18 @@
 //! A component's props and other members.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use super::{Blocks, fenced};
+use super::{Blocks, fenced, paging::OWN_PAGE};
 use crate::{
     Api, Inherited, Member, Prop,
+    accepts::union_members,
     text::{one_line, shorten},
 };
+
+/// A type longer than this is written once, and then named by the prop that has it.
+const REPEATED_BYTES: usize = 100;
+const LONG_UNION_BYTES: usize = 800;
 
 /// `level` is that of the "Props" heading.
 pub(super) fn write(out: &mut Blocks, api: &Api, level: usize) {
@@ -42,18 +48,31 @@ pub(super) fn write(out: &mut Blocks, api: &Api, level: usize) {
 }
 
 fn write_props(out: &mut Blocks, api: &Api) {
-    let mut lines = api.props.iter().map(prop_line).collect_vec();
+    let mut lines = Vec::new();
+    let mut first_with_type = FxHashMap::default();
+    for prop in &api.props {
+        let first = *first_with_type.entry(&prop.type_text).or_insert(&prop.name);
+        let is_repeat = *first != prop.name && prop.type_text.len() > REPEATED_BYTES;
+        let kind = if is_repeat {
+            format!("Props[{first:?}]")
+        } else {
+            abridged(out, &prop.name, &prop.type_text)
+        };
+        lines.push(prop_line(prop, &kind));
+    }
     if api.alternatives.len() > 1 {
         lines.push("// Use exactly one of these sets:".to_owned());
-        lines.extend(
-            api.alternatives
+        for set in &api.alternatives {
+            let mut props = set
+                .props
                 .iter()
-                .map(|set| format!("| {{ {} }}", set.props.iter().map(declaration).join("; "))),
-        );
+                .map(|prop| declaration(prop, &abridged(out, &prop.name, &prop.type_text)));
+            lines.push(format!("| {{ {} }}", props.join("; ")));
+        }
     }
-    lines.extend(
-        api.types.iter().map(|named| format!("type {} = {}", named.name, named.definition)),
-    );
+    lines.extend(api.types.iter().map(|named| {
+        format!("type {} = {}", named.name, abridged(out, &named.name, &named.definition))
+    }));
     if !lines.is_empty() {
         out.push(fenced("ts", &lines.join("\n")));
     }
@@ -65,15 +84,45 @@ fn write_props(out: &mut Blocks, api: &Api) {
     }
 }
 
-fn declaration(prop: &Prop) -> String {
+/// A union of hundreds, such as every icon name, as its first few. The rest go on a page of their own.
+fn abridged(out: &mut Blocks, name: &str, kind: &str) -> String {
+    const LITERALS_SHOWN: usize = 12;
+    let (literals, others): (Vec<_>, Vec<_>) =
+        union_members(kind).into_iter().partition(|member| member.starts_with(['"', '\'']));
+    if kind.len() <= LONG_UNION_BYTES || literals.len() <= 2 * LITERALS_SHOWN {
+        return kind.to_owned();
+    }
+    let all = literals.join(" | ");
+    let known =
+        out.long_unions.iter().find(|(_, listed)| *listed == all).map(|(name, _)| name.clone());
+    let label = known.unwrap_or_else(|| {
+        let label = format!("{} #{}", one_line(name), out.long_unions.len() + 1);
+        out.long_unions.push((label.clone(), all));
+        label
+    });
+    let rest = format!("…{} more ({label} in All values)", literals.len() - LITERALS_SHOWN);
+    literals[..LITERALS_SHOWN].iter().chain([&&*rest]).chain(&others).join(" | ")
+}
+
+pub(super) fn write_long_unions(out: &mut Blocks) {
+    let lists = std::mem::take(&mut out.long_unions)
+        .into_iter()
+        .map(|(label, values)| format!("{label}: {values}"))
+        .join("\n");
+    if !lists.is_empty() {
+        out.push(format_args!("{OWN_PAGE}\n{}", fenced("", &lists)));
+    }
+}
+
+fn declaration(prop: &Prop, kind: &str) -> String {
     let is_plain = prop.name.chars().all(|c| c.is_alphanumeric() || "_$-:".contains(c));
     let name = if is_plain { prop.name.clone() } else { format!("{:?}", prop.name) };
-    let kind = if prop.type_text.is_empty() { "unknown" } else { &prop.type_text };
+    let kind = if kind.is_empty() { "unknown" } else { kind };
     format!("{name}{}: {kind}", if prop.required { "" } else { "?" })
 }
 
-fn prop_line(prop: &Prop) -> String {
-    let mut line = declaration(prop);
+fn prop_line(prop: &Prop, kind: &str) -> String {
+    let mut line = declaration(prop, kind);
     if !prop.default.is_empty() {
         line = format!("{line} = {}", shorten(&one_line(&prop.default), 200));
     }

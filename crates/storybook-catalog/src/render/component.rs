@@ -45,7 +45,8 @@ pub(crate) fn component(catalog: &Catalog, component: &Component) -> String {
         out.heading(3, format_args!("{} ({})", doc.name, doc.id));
         out.push(body);
     }
-    out.0
+    api::write_long_unions(&mut out);
+    out.text
 }
 
 /// A component's API and one example, for a reply that holds several components.
@@ -55,6 +56,7 @@ pub fn component_brief(catalog: &Catalog, component: &Component) -> String {
     let left_out = [
         (component.stories.len() - shown.len(), "more story", "more stories"),
         (component.docs.len(), "docs page", "docs pages"),
+        (out.long_unions.len(), "full list of values", "full lists of values"),
     ];
     let left_out = left_out
         .iter()
@@ -64,7 +66,7 @@ pub fn component_brief(catalog: &Catalog, component: &Component) -> String {
     if !left_out.is_empty() {
         out.push(format_args!("Ask for this id alone for {left_out}."));
     }
-    out.0
+    out.text
 }
 
 /// One story with its imports and code.
@@ -81,7 +83,7 @@ pub fn story(component: &Component, story: &Story) -> String {
     if story.snippet.is_empty() && story.error.is_empty() {
         out.note("No code", "this source has no snippet for the story.");
     }
-    out.0
+    out.text
 }
 
 /// A page by itself.
@@ -90,7 +92,7 @@ pub(crate) fn doc(catalog: &Catalog, doc: &Doc) -> String {
     out.push(format_args!("# {}\nID: {}", one_line(Entry::Doc(doc).label()), one_line(&doc.id)));
     let owner = doc.id.split_once("--").and_then(|(id, _)| catalog.component(id));
     out.push(page_body(catalog, doc, owner.map(|owner| &**owner), 1));
-    out.0
+    out.text
 }
 
 fn page_body(catalog: &Catalog, doc: &Doc, owner: Option<&Component>, level: usize) -> String {
@@ -99,7 +101,7 @@ fn page_body(catalog: &Catalog, doc: &Doc, owner: Option<&Component>, level: usi
         out.note("Not available", &doc.error);
     }
     out.prose(&mdx::to_markdown(catalog, doc, owner), level);
-    out.0
+    out.text
 }
 
 fn outline(catalog: &Catalog, component: &Component) -> Blocks {

@@ -25,7 +25,7 @@ pub(crate) fn listing(catalog: &Catalog, with_stories: bool) -> String {
         out.heading(1, "Docs");
         out.push(catalog.docs.iter().map(|doc| entry_line(Entry::Doc(doc))).join("\n"));
     }
-    out.0
+    out.text
 }
 
 /// `- Button (forms-button): Triggers an action.`

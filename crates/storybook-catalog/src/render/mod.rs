@@ -34,7 +34,11 @@ pub(crate) fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'
 
 /// Blocks with a blank line between them. Empty ones leave no trace.
 #[derive(Debug, Default)]
-struct Blocks(String);
+struct Blocks {
+    text: String,
+    /// Unions too long to stand among the props, each with the name that it goes by there.
+    long_unions: Vec<(String, String)>,
+}
 
 impl Blocks {
     fn push(&mut self, block: impl Display) {
@@ -42,8 +46,8 @@ impl Blocks {
         // `call` prints this to a terminal, where an escape code is a command.
         block.retain(|c| !c.is_control() || c == '\n' || c == '\t');
         if !block.trim().is_empty() {
-            self.0.push_str(if self.0.is_empty() { "" } else { "\n\n" });
-            self.0.push_str(block.trim_end());
+            self.text.push_str(if self.text.is_empty() { "" } else { "\n\n" });
+            self.text.push_str(block.trim_end());
         }
     }
 

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use super::fence_after;
 use crate::text::shorten;
 
+/// The heading of reference matter that few readers need, which therefore starts a new page.
+pub(super) const OWN_PAGE: &str = "## All values\n";
+
 /// One page of a text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Page<'a> {
@@ -23,7 +26,7 @@ struct Start<'a> {
 
 /// Page `number` (from 1) of `text` cut into pages of about `budget` bytes, or else the page count.
 pub fn page(text: &str, budget: usize, number: usize) -> Result<Page<'_>, usize> {
-    if text.len() <= budget {
+    if text.len() <= budget && !text.contains(OWN_PAGE) {
         return (number == 1)
             .then(|| Page { text: text.into(), count: 1, later_headings: Vec::new() })
             .ok_or(1);
@@ -35,12 +38,15 @@ pub fn page(text: &str, budget: usize, number: usize) -> Result<Page<'_>, usize>
         let end = offset + line.len();
         let mut start = starts[starts.len() - 1].offset;
         let after = fence_after(fence, line).filter(|fence| fence.len() <= 32);
-        if end - start > budget && line.len() <= budget {
+        if line == OWN_PAGE && fence.is_none() && offset > start {
+            start = offset;
+            starts.push(Start { offset, fence });
+        } else if end - start > budget && line.len() <= budget {
             // A heading belongs with what follows it.
             let heading = headings
                 .last()
                 .map(|&(at, _)| at)
-                .filter(|&at| offset - at < budget / 10 && end - at <= budget);
+                .filter(|&at| at > start && offset - at < budget / 10 && end - at <= budget);
             start = heading.unwrap_or(offset);
             starts.push(Start { offset: start, fence: fence.filter(|_| heading.is_none()) });
         }

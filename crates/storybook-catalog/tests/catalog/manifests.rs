@@ -165,3 +165,21 @@ fn text_cannot_forge_or_swallow_structure() {
         "# A # Docs\nID: a\n\n#### Props\n```\nnever closed\n```\n\n## Props\n\n````ts\nx?: unknown // one ``` two\n````"
     );
 }
+
+#[test]
+fn a_long_union_is_written_once_on_a_page_of_its_own() {
+    let icons = (0..200).map(|at| format!("'icon{at}'")).collect::<Vec<_>>().join(" | ");
+    let icon = json!({"type": {"name": format!("{icons} | ReactNode")}});
+    let catalog =
+        catalog_of(json!({"a": {"reactComponentMeta": {"props": {"start": icon, "end": icon}}}}));
+    let [first, second] = [1, 2].map(|number| {
+        storybook_catalog::render::page(page(&catalog, "a"), 9000, number).unwrap().text
+    });
+    assert!(
+        first.ends_with(
+            "'icon11' | …188 more (start #1 in All values) | ReactNode\nend?: Props[\"start\"]\n```"
+        ),
+        "{first}"
+    );
+    assert_eq!(second, format!("## All values\n\n```\nstart #1: {icons}\n```"));
+}
