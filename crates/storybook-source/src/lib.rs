@@ -23,6 +23,8 @@ mod project;
 mod snippet;
 mod stories;
 mod syntax;
+mod tokens;
+pub mod usage;
 mod workspace;
 
 pub use graph::{Dependents, ImportGraph};

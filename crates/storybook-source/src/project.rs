@@ -25,7 +25,7 @@ use crate::{
 
 /// Parsers recurse, so their threads get stacks that no file of a permitted size exhausts in
 /// practice. Only the pages that are touched take memory.
-static THREADS: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
+pub(crate) static THREADS: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
     let builder = rayon::ThreadPoolBuilder::new()
         .stack_size(256 << 20)
         .thread_name(|index| format!("source-{index}"));
@@ -49,14 +49,15 @@ pub struct Project {
     given: Option<Vec<StorySpecifier>>,
     /// The files and titles in a running Storybook's index.
     indexed: Option<Vec<(String, String)>>,
-    workspace: Workspace,
-    config: Config,
+    pub(crate) workspace: Workspace,
+    pub(crate) config: Config,
     config_trail: Trail,
     readings: Vec<Reading>,
     problems: Vec<Diagnostic>,
     elements: Vec<Component>,
     element_files: Vec<PathBuf>,
     graph: OnceLock<Arc<ImportGraph>>,
+    pub(crate) tokens: parking_lot::Mutex<Option<crate::tokens::KnownTokens>>,
 }
 
 impl Location {
@@ -106,6 +107,7 @@ impl Project {
                 elements: Vec::new(),
                 element_files: Vec::new(),
                 graph: OnceLock::new(),
+                tokens: Default::default(),
             };
             let matches = project.find_files();
             project.read(matches, |_, _| false);
@@ -128,6 +130,11 @@ impl Project {
             .chain(contents.diagnostics)
             .chain(self.workspace.diagnostics().sorted_by(|a, b| a.file.cmp(&b.file)));
         contents.diagnostics = all.unique_by(ToString::to_string).collect();
+        let file = contents.components.first().map_or("package.json", |it| &it.story_path);
+        if let Some(package) = self.workspace.package_of(&self.location.root.join(file).clean()) {
+            contents.library.name = package.name.clone();
+            contents.library.version = package.json["version"].as_str().unwrap_or_default().into();
+        }
         contents
     }
 

@@ -32,6 +32,11 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
+/// What a stylesheet's `@import` rules name.
+pub fn stylesheet_imports(text: &str) -> impl Iterator<Item = String> {
+    IMPORT.captures_iter(text).map(|found| found[1].to_owned())
+}
+
 impl TokenReader {
     /// Adds a file of a built Storybook that is served under the URL path `base`. Gives the files
     /// that it leads to, from the Storybook's root.
@@ -54,7 +59,7 @@ impl TokenReader {
             captured(&CHUNK).into_iter().map(from_root).collect()
         } else {
             self.file(path, text);
-            captured(&IMPORT)
+            stylesheet_imports(text).collect()
         };
         links.iter().filter_map(|link| self.locate(path, link, base)).collect()
     }

@@ -18,7 +18,7 @@ use lower::Lowering;
 pub(crate) use tree::*;
 
 /// Brackets nested deeper than this are refused, since the parser recurses.
-const MAX_BRACKET_DEPTH: i32 = 1000;
+pub(crate) const MAX_BRACKET_DEPTH: i32 = 1000;
 
 /// What is kept of a file.
 #[derive(Default)]
@@ -123,7 +123,7 @@ fn script_of<'t>(path: &Path, text: &'t str) -> Option<(Cow<'t, str>, SourceType
     }
 }
 
-fn parse<'a>(
+pub(crate) fn parse<'a>(
     allocator: &'a Allocator,
     script: &'a str,
     source_type: SourceType,
@@ -140,7 +140,7 @@ pub(crate) fn parses(code: &str) -> bool {
         .any(|kind| !parse(&allocator, code, kind).diagnostics.has_errors())
 }
 
-fn bracket_depth(script: &str) -> i32 {
+pub(crate) fn bracket_depth(script: &str) -> i32 {
     let mut depth = 0;
     let depths = script.bytes().map(|byte| {
         depth += i32::from(matches!(byte, b'(' | b'[' | b'{'))

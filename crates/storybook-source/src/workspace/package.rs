@@ -78,7 +78,7 @@ impl Package {
     }
 
     /// Subpaths such as `.` and `./icons/*`, each with the files that it names.
-    fn entries(&self) -> Vec<(&str, Vec<&str>)> {
+    pub(crate) fn entries(&self) -> Vec<(&str, Vec<&str>)> {
         match self.json.get("exports") {
             Some(Value::Object(map)) if map.keys().any(|key| key.starts_with('.')) => {
                 map.iter().map(|(subpath, target)| (subpath.as_str(), strings_in(target))).collect()
