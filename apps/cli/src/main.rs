@@ -39,6 +39,8 @@ enum Command {
     Stdio(commands::scenarios::ApiPort),
     /// Call one tool and print its text
     Call(commands::call::Arguments),
+    /// Check JSX for invented, missing and deprecated props and components
+    Check(commands::check::Arguments),
     /// Write index.json and manifests, without building Storybook
     Manifest(commands::manifest::Arguments),
     /// Work with recorded test results
@@ -93,6 +95,7 @@ fn run(Cli { command, options }: Cli) -> anyhow::Result<ExitCode> {
             Command::Manifest(arguments) => {
                 commands::boxed(commands::manifest::run(arguments, options))
             }
+            Command::Check(arguments) => commands::boxed(commands::check::run(arguments, options)),
             Command::Call(arguments) => commands::boxed(commands::call::run(arguments, options)),
         };
         commands::until_signal(work).await

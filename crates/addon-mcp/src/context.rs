@@ -48,6 +48,7 @@ pub struct Addon {
     pub(crate) sign_in: Option<Arc<SignIn>>,
     pub(crate) scenarios: Option<Desk>,
     pub(crate) stage: Arc<Stage>,
+    pub(crate) project: Option<Arc<LiveProject>>,
 }
 
 /// Why the addon did not start.
@@ -217,6 +218,7 @@ impl AddonContext {
             sign_in,
             scenarios,
             stage,
+            project: self.project,
         })
     }
 }

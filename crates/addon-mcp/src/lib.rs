@@ -21,6 +21,7 @@ mod dev;
 mod layer;
 mod live;
 mod project;
+mod publish;
 mod scenarios;
 mod status;
 

@@ -37,6 +37,8 @@ pub use callbacks::{
 pub use context::StorybookContext;
 pub use rmcp;
 pub use server::{Selection, Server, ServerBuilder, TOOLSETS_HEADER, UnknownToolset};
+#[cfg(feature = "usage")]
+pub use source::ProjectTask;
 pub use source::{CatalogSource, InvalidSource, Snapshot, Source, SourceError};
 pub use storybook_catalog;
 pub use tool::{

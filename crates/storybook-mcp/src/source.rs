@@ -62,7 +62,18 @@ pub trait CatalogSource: Send + Sync + 'static {
     ) -> BoxFuture<'a, Result<Arc<Tokens>, SourceError>> {
         Box::pin(async { Ok(Arc::default()) })
     }
+
+    /// Runs a task that may block, with the project that the catalog is read from, if there is one.
+    #[cfg(feature = "usage")]
+    fn with_project(&self, task: ProjectTask) -> BoxFuture<'_, Result<(), SourceError>> {
+        let running = tokio::task::spawn_blocking(|| task(None));
+        Box::pin(async { running.await.map_err(|error| SourceError::Other(error.to_string())) })
+    }
 }
+
+/// What [`CatalogSource::with_project`] runs.
+#[cfg(feature = "usage")]
+pub type ProjectTask = Box<dyn FnOnce(Option<&storybook_source::Project>) + Send>;
 
 /// A source's catalog at one moment.
 #[derive(Debug, Clone)]

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use storybook_catalog::{text::counted, write::write_storybook};
+use storybook_catalog::text::counted;
 
 use super::{Outcome, print};
 use crate::Options;
@@ -24,7 +24,8 @@ pub(crate) async fn run(Arguments { out }: Arguments, options: Options) -> Outco
         options.locations()?.len() == 1,
         "A manifest describes one Storybook. Give one --source."
     );
-    let catalog = options.start().await?.catalog().await?;
+    let addon = options.start().await?;
+    let catalog = addon.catalog().await?;
     for problem in &catalog.diagnostics {
         eprintln!("warning: {problem}");
     }
@@ -32,7 +33,7 @@ pub(crate) async fn run(Arguments { out }: Arguments, options: Options) -> Outco
         !catalog.components.is_empty() || !catalog.docs.is_empty(),
         "Found no stories or pages, so nothing was written. Check `stories` in .storybook/main."
     );
-    for (path, json) in write_storybook(&catalog) {
+    for (path, json) in addon.manifest_files().await? {
         let path = out.join(path);
         replace(&path, &json).with_context(|| format!("Cannot write {}", path.display()))?;
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod addon;
 pub(crate) mod call;
+pub(crate) mod check;
 pub(crate) mod completions;
 pub(crate) mod init;
 pub(crate) mod manifest;

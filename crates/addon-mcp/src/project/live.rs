@@ -7,8 +7,8 @@ use std::{
 
 use futures::future::BoxFuture;
 use http::request::Parts;
-use storybook_catalog::Catalog;
-use storybook_mcp::{CatalogSource, Snapshot, Source, SourceError, StorybookContext};
+use storybook_catalog::{Catalog, tokens::Tokens};
+use storybook_mcp::{CatalogSource, ProjectTask, Snapshot, Source, SourceError, StorybookContext};
 use storybook_source::{ImportGraph, Location, Project, StorySpecifier};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use url::Url;
@@ -167,5 +167,17 @@ impl CatalogSource for LiveProject {
         _: &'a Source,
     ) -> BoxFuture<'a, Result<Snapshot, SourceError>> {
         Box::pin(async { Ok(Snapshot { catalog: self.catalog().await?, stale: None }) })
+    }
+
+    fn tokens<'a>(
+        &'a self,
+        _: &'a Parts,
+        _: &'a Source,
+    ) -> BoxFuture<'a, Result<Arc<Tokens>, SourceError>> {
+        Box::pin(self.with(|project, _| project.tokens()))
+    }
+
+    fn with_project(&self, task: ProjectTask) -> BoxFuture<'_, Result<(), SourceError>> {
+        Box::pin(self.with(|project, _| task(Some(project))))
     }
 }

@@ -1,5 +1,7 @@
 //! The `docs` toolset: find a component and get its true API.
 
+#[cfg(feature = "usage")]
+mod check;
 pub mod find;
 mod get;
 mod get_story;
@@ -14,12 +16,16 @@ search-documentation and read them with get-documentation (several ids in one ca
 shown there; where a reply says that props are unknown or incomplete, do not guess.";
 
 pub(crate) fn toolset() -> Toolset {
-    Toolset::new("docs")
+    let toolset = Toolset::new("docs")
         .public()
         .instructions(INSTRUCTIONS)
         .tool(search::SearchDocumentation)
         .tool(get::GetDocumentation)
         .tool(get_story::GetDocumentationForStory)
         .tool(list::ListAllDocumentation)
-        .tool(tokens::GetDesignTokens)
+        .tool(tokens::GetDesignTokens);
+    #[cfg(feature = "usage")]
+    let toolset =
+        toolset.tool(check::CheckUsage).instructions("Run check-usage on the JSX you write.");
+    toolset
 }

@@ -116,7 +116,12 @@ impl Server {
     /// # });
     /// ```
     pub async fn call(&self, name: &str, arguments: JsonObject) -> Reply {
-        self.run(name, arguments, &Call::new(self.clone(), empty_request(), Selection::ALL)).await
+        self.run(name, arguments, &self.direct_call()).await
+    }
+
+    /// A call that comes from no client.
+    pub(crate) fn direct_call(&self) -> Call {
+        Call::new(self.clone(), empty_request(), Selection::ALL)
     }
 
     /// Starts to load every source now, so that the first call need not wait.
