@@ -12,11 +12,13 @@ use url::Url;
 
 use crate::look::Album;
 use crate::preview::{Lease, Pool, Target, Wanted, find_axe};
-use crate::storybook::{Index, with_unindexed};
+use crate::storybook::{Index, has_other_files, with_unindexed};
 use crate::{Error, Result, StoryResult, Storybook, TestRun, Verdict};
 
 /// For this long after a save, a dev server's index may still describe the old files.
 const INDEX_LAG: Duration = Duration::from_secs(5);
+/// It usually has caught up by then.
+const USUAL_INDEX_LAG: Duration = Duration::from_millis(1500);
 
 /// How the browser is run.
 #[derive(Debug, Clone)]
@@ -73,7 +75,7 @@ impl StoryBrowser {
     /// `from_source` is the index as read from the project's files, or empty. It stands in for the dev server's own
     /// where that is behind a save, or is broken by one bad file.
     pub async fn visit(&self, from_source: &[IndexEntry]) -> Result<Visit<'_>> {
-        let served = async {
+        let served = async || {
             let url = self.storybook.url().await?;
             match Index::fetch(&self.storybook, &url).await {
                 Ok(index) => Ok((url, index.into_stories(), None)),
@@ -84,8 +86,16 @@ impl StoryBrowser {
             }
         };
         let saved = async { Ok(self.last_save().await) };
-        let ((url, mut stories, index_problem), saved_at, _) =
-            tokio::try_join!(served, saved, self.pool.chromium())?;
+        let (mut index, saved_at, _) = tokio::try_join!(served(), saved, self.pool.chromium())?;
+        // Only the dev server knows about the files that are not read from source, such as Svelte's.
+        if let Ok(lag) = (saved_at + USUAL_INDEX_LAG).duration_since(SystemTime::now())
+            && self.storybook.project().is_some()
+            && has_other_files(&index.1, from_source)
+        {
+            tokio::time::sleep(lag).await;
+            index = served().await?;
+        }
+        let (url, mut stories, index_problem) = index;
         if index_problem.is_some() || SystemTime::now() < saved_at + INDEX_LAG {
             stories = with_unindexed(stories, from_source);
         }

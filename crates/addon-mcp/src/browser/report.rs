@@ -54,7 +54,7 @@ impl TestReport {
     /// The report in about `budget` bytes at most. What does not fit is named.
     pub fn to_text(&self, detail: Detail, budget: usize) -> String {
         let mut text = [self.verdict()].into_iter().chain(self.accessibility()).join("\n");
-        if self.run.static_build && !self.run.stories.is_empty() {
+        if self.run.built_at.is_some() && !self.run.stories.is_empty() {
             text.push_str("\nThis is a static build: edits made since it was built are not in it.");
         }
         let sections = [
@@ -340,7 +340,8 @@ mod tests {
             started_at: Default::default(),
             duration: Duration::ZERO,
             storybook_url: "http://localhost/".parse().unwrap(),
-            static_build: false,
+            built_at: None,
+            a11y: true,
             stories: stories.collect(),
         };
         TestReport { run, not_run: Vec::new() }

@@ -92,5 +92,6 @@ impl Visit<'_> {
 /// A story whose play function failed is still worth a look.
 fn is_on_screen(outcome: &Outcome, tab: &Tab) -> bool {
     let phase = outcome.failure.as_ref().map(|failure| failure.phase);
-    !tab.is_lost() && matches!(phase, None | Some(Phase::Play | Phase::AfterEach | Phase::Unhandled))
+    !tab.is_lost()
+        && matches!(phase, None | Some(Phase::Play | Phase::AfterEach | Phase::Unhandled))
 }

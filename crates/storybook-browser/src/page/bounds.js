@@ -15,7 +15,8 @@
   /** Storybook stops CSS animations, but not those that scripts start. @param {Animation} animation */
   function stop(animation) {
     if (animation.playState !== 'running' || animation.timeline !== document.timeline) return;
-    if (Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate !== 0) return animation.finish();
+    if (Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate !== 0)
+      return animation.finish();
     animation.pause();
     animation.currentTime = 0;
   }

@@ -5,7 +5,7 @@ declare const driver: Driver;
 
 interface Driver {
   // Called from Rust.
-  boot(): Promise<{ problem?: string; transient: boolean; staticBuild: boolean }>;
+  boot(): Promise<{ problem?: string; transient: boolean; builtAt?: string }>;
   whenOutdated(): Promise<unknown>;
   importStory(entry: { id: string; importPath: string }, overrides: Overrides): Promise<Size | null>;
   render(): Promise<Outcome>;

@@ -66,7 +66,7 @@
 
   /** Libraries keep their own state under such names. */
   const isLibraryGlobal = (/** @type {string} */ name) =>
-    /^(__(REACT|VUE|STORYBOOK|SB|svelte|ng|vi)|IS_REACT|axe$|webpack|lit|ng)/i.test(name);
+    /^(__(REACT|VUE|STORYBOOK|svelte|vite|zone)|IS_REACT|webpack|lit[A-Z]|ng[A-Z]|(ng|axe)$)/.test(name);
 
   const snapshot = () => ({
     storage: [localStorage, sessionStorage].map((storage) => ({ storage, entries: Object.entries(storage) })),

@@ -34,7 +34,6 @@
   };
 
   driver.boot = async () => {
-    const staticBuild = () => window.CONFIG_TYPE === 'PRODUCTION';
     for (let waited = 0; !(preview() && store()?.storyIndex); waited += 5) {
       const problem = bootProblem(waited);
       if (problem) {
@@ -43,14 +42,14 @@
         return {
           problem: driver.outcome().failure?.message,
           transient: transient || driver.outdated,
-          staticBuild: staticBuild(),
         };
       }
       await driver.sleep(5);
     }
     await preview().ready?.();
     takeOver();
-    return { transient: false, staticBuild: staticBuild() };
+    const isBuilt = window.CONFIG_TYPE === 'PRODUCTION';
+    return { transient: false, builtAt: isBuilt ? new Date(document.lastModified).toISOString() : undefined };
   };
 
   function takeOver() {

@@ -1,6 +1,7 @@
 //! Storybook's preview (`iframe.html`) in a tab, driven through the scripts in `page/`.
 
 mod axe;
+mod importer;
 mod outcome;
 mod pool;
 mod saves;

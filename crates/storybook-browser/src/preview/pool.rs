@@ -1,10 +1,10 @@
 //! Keeps tabs warm between calls and shares them among concurrent ones.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant, SystemTime};
 
+use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 use storybook_catalog::IndexEntry;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -37,7 +37,8 @@ pub(crate) struct Pool {
     pub(super) storybook: Arc<Storybook>,
     pub(super) settings: Settings,
     pub(super) saves: Arc<Saves>,
-    pub(super) static_build: AtomicBool,
+    /// When the Storybook that was loaded last was built, if it is a static one.
+    pub(super) built_at: Mutex<Option<DateTime<Utc>>>,
     chromium: tokio::sync::Mutex<Option<Arc<Chromium>>>,
     /// The most recently used tab is last.
     idle: Mutex<Vec<Tab>>,
@@ -50,7 +51,7 @@ impl Pool {
         settings.tabs = settings.tabs.clamp(1, 64);
         Arc::new(Self {
             saves: Arc::new(Saves::new(storybook.folder())),
-            static_build: AtomicBool::new(false),
+            built_at: Mutex::default(),
             chromium: tokio::sync::Mutex::default(),
             idle: Mutex::default(),
             permits: Arc::new(Semaphore::new(settings.tabs)),
@@ -64,8 +65,8 @@ impl Pool {
         self.settings.tabs
     }
 
-    pub(crate) fn shows_static_build(&self) -> bool {
-        self.static_build.load(Ordering::Relaxed)
+    pub(crate) fn built_at(&self) -> Option<DateTime<Utc>> {
+        *self.built_at.lock()
     }
 
     pub(crate) async fn last_save(&self) -> SystemTime {

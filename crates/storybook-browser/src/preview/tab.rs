@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
+use chrono::{DateTime, Utc};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -14,7 +14,9 @@ use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 use super::saves::Saves;
-use super::{Failure, Outcome, Overrides, Phase, Pool, Target, Viewport, Wanted, source_map};
+use super::{
+    Failure, Outcome, Overrides, Phase, Pool, Target, Viewport, Wanted, importer, source_map,
+};
 use crate::chromium::{Chromium, Page};
 use crate::{Error, Result, Storybook};
 
@@ -44,7 +46,7 @@ const BOOT_ATTEMPTS: usize = 4;
 struct Boot {
     problem: Option<String>,
     transient: bool,
-    static_build: bool,
+    built_at: Option<DateTime<Utc>>,
 }
 
 #[derive(Deserialize)]
@@ -141,8 +143,8 @@ impl Tab {
             match boot.map_err(|_| {
                 Error::Preview(format!("It took over {} s.", LOAD_TIMEOUT.as_secs()))
             })? {
-                Ok(Boot { problem: None, static_build, .. }) => {
-                    pool.static_build.store(static_build, Ordering::Relaxed);
+                Ok(Boot { problem: None, built_at, .. }) => {
+                    *pool.built_at.lock() = built_at;
                     let (url, listener) = (target.url.clone(), self.listen_for_change());
                     self.document =
                         Some(Document { url, loaded_at, listener, files: 0, reusable: true });
@@ -168,6 +170,16 @@ impl Tab {
             self.page.send("Storage.clearDataForOrigin", storage).await?;
         }
         self.resize(Viewport { width: 1200, height: 900 }).await?;
+        let boot = self.navigate(url).await?;
+        match (&boot.problem, self.storybook.project()) {
+            (Some(problem), Some(project)) if importer::is_missing(problem) => {
+                importer::standing_in(&self.page, &project.dir, self.navigate(url)).await
+            }
+            _ => Ok(boot),
+        }
+    }
+
+    async fn navigate(&self, url: &Url) -> Result<Boot> {
         let navigation =
             self.page.send("Page.navigate", json!({ "url": format!("{url}iframe.html") })).await?;
         if let Some(error) = navigation["errorText"].as_str() {

@@ -56,13 +56,21 @@ impl Index {
     }
 }
 
+fn files_of(entries: &[IndexEntry]) -> HashSet<&str> {
+    entries.iter().map(|entry| entry.import_path.as_str()).collect()
+}
+
+/// Whether some story is served from a file that was not read from source.
+pub(crate) fn has_other_files(served: &[IndexEntry], from_source: &[IndexEntry]) -> bool {
+    !files_of(served).is_subset(&files_of(from_source))
+}
+
 /// `served`, brought up to date with the entries read from source: a dev server indexes a saved file a moment late.
 pub(crate) fn with_unindexed(
     served: Vec<IndexEntry>,
     from_source: &[IndexEntry],
 ) -> Vec<IndexEntry> {
-    let read_files: HashSet<&str> =
-        from_source.iter().map(|entry| entry.import_path.as_str()).collect();
+    let read_files = files_of(from_source);
     let others: Vec<_> = served
         .into_iter()
         .filter(|entry| !read_files.contains(entry.import_path.as_str()))

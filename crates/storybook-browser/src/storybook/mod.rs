@@ -14,7 +14,7 @@ use tokio::sync::Mutex;
 use url::Url;
 
 use self::dev_server::DevServer;
-pub(crate) use self::index::{Index, with_unindexed};
+pub(crate) use self::index::{Index, has_other_files, with_unindexed};
 pub use self::loopback::LoopbackServer;
 pub use self::static_files::built_storybook;
 use crate::{Error, Result};
@@ -33,7 +33,7 @@ pub struct Project {
 
 impl Project {
     /// A file of an installed package, looked for as Node does.
-    pub(crate) fn installed_file(&self, path: &str) -> Option<PathBuf> {
+    pub fn installed_file(&self, path: &str) -> Option<PathBuf> {
         self.config_dir
             .ancestors()
             .map(|dir| dir.join("node_modules").join(path))

@@ -65,7 +65,8 @@ impl Visit<'_> {
             started_at,
             duration: started.elapsed(),
             storybook_url: self.url().clone(),
-            static_build: self.pool().shows_static_build(),
+            built_at: self.pool().built_at(),
+            a11y: options.a11y,
             stories: files.into_iter().flat_map(|(_, results)| results).collect(),
         };
         self.browser.record(&run);

@@ -16,8 +16,10 @@ pub struct TestRun {
     pub duration: Duration,
     /// The Storybook that was tested.
     pub storybook_url: Url,
-    /// Whether that was a static build, which holds no edits made since.
-    pub static_build: bool,
+    /// When that was built, if it is a static build. It holds no edits made since.
+    pub built_at: Option<DateTime<Utc>>,
+    /// Whether accessibility was checked, where the stories' parameters allow it.
+    pub a11y: bool,
     /// One result for each story asked for, file by file.
     pub stories: Vec<StoryResult>,
 }

@@ -1,0 +1,9 @@
+//! Stories in a real Chromium, on Storybook's dev server and on its static build.
+
+mod built;
+mod fixture;
+mod lifetime;
+mod looking;
+mod pages;
+mod saves;
+mod verdicts;
