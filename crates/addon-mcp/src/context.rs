@@ -189,7 +189,7 @@ impl AddonContext {
         let scenarios = Desk::open(&self)?;
         self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
         let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
-        let stage = Stage::new(&self.storybook, self.browser.clone());
+        let stage = Stage::new(&self.storybook, self.project.clone(), self.browser.clone());
         let toolsets = [dev::toolset(&self)]
             .into_iter()
             .chain(self.project.as_ref().map(project::toolset))

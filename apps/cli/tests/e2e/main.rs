@@ -1,5 +1,6 @@
 //! The real binary, driven as users and their clients drive it.
 
+mod browser;
 mod commands;
 mod design;
 mod docs;

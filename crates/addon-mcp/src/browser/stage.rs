@@ -1,6 +1,6 @@
 //! The main source's Storybook in a browser, shared by every tool and command that shows or tests stories.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
@@ -11,7 +11,7 @@ use storybook_catalog::{Catalog, Contents, IndexEntry};
 use storybook_mcp::{StorybookContext, ToolError};
 
 use super::{TestReport, TestSelection};
-use crate::dev::selector::Selector;
+use crate::{LiveProject, dev::selector::Selector};
 
 const NO_STORYBOOK: &str = "There is no Storybook to show. Give a project or a built Storybook as --source, or a \
 running one as --storybook-url.";
@@ -22,7 +22,7 @@ type Subscriber = Arc<dyn for<'a> Fn(&'a TestRun) -> BoxFuture<'a, ()> + Send + 
 /// Runs the stories of the main source. Nothing is started before it is needed.
 pub struct Stage {
     browser: Option<StoryBrowser>,
-    context: StorybookContext,
+    project: Option<Arc<LiveProject>>,
     subscribers: Mutex<Vec<Subscriber>>,
 }
 
@@ -33,11 +33,15 @@ pub(crate) struct Showing<'a> {
 }
 
 impl Stage {
-    pub(crate) fn new(context: &StorybookContext, settings: Settings) -> Arc<Self> {
+    pub(crate) fn new(
+        context: &StorybookContext,
+        live: Option<Arc<LiveProject>>,
+        settings: Settings,
+    ) -> Arc<Self> {
         let main = &context.all_sources()[0];
+        let place = live.as_deref().map(LiveProject::location);
         let project =
-            main.directory.clone().map(|dir| Project { config_dir: dir.join(".storybook"), dir });
-        let project = project.filter(|project| project.config_dir.is_dir());
+            place.map(|it| Project { dir: it.root.clone(), config_dir: it.config_dir.clone() });
         let built =
             main.directory.clone().filter(|directory| directory.join("iframe.html").is_file());
         let location = match (main.url.clone(), project) {
@@ -47,7 +51,7 @@ impl Stage {
         };
         let browser = location
             .map(|location| StoryBrowser::new(Arc::new(Storybook::new(location)), settings));
-        Arc::new(Self { browser, context: context.clone(), subscribers: Mutex::default() })
+        Arc::new(Self { browser, project: live, subscribers: Mutex::default() })
     }
 
     pub(crate) fn has_storybook(&self) -> bool {
@@ -69,13 +73,12 @@ impl Stage {
     /// The Storybook as it is now, with whatever has just been saved.
     pub(crate) async fn open(&self) -> Result<Showing<'_>, ToolError> {
         let browser = self.browser()?;
-        let (request, main) =
-            (http::Request::new(()).into_parts().0, &self.context.all_sources()[0]);
-        let from_source = match browser.storybook().project() {
-            Some(_) => self.context.snapshot(&request, main).await.ok(),
+        // A project that cannot be read from source may still run.
+        let from_source = match &self.project {
+            Some(project) => project.catalog().await.ok(),
             None => None,
         };
-        let visit = browser.visit(from_source.as_ref().map_or(&[], |it| &it.catalog.index)).await?;
+        let visit = browser.visit(from_source.as_ref().map_or(&[], |it| &it.index)).await?;
         let catalog =
             Catalog::new(Contents { index: visit.stories().to_vec(), ..Contents::default() });
         Ok(Showing { visit, catalog })
@@ -83,9 +86,13 @@ impl Stage {
 
     pub(super) async fn changed_story_ids(
         &self,
-        _since: Option<&str>,
-    ) -> Result<std::collections::HashSet<String>, ToolError> {
-        Err(ToolError::new("`changed` needs a project as --source."))
+        since: Option<&str>,
+    ) -> Result<HashSet<String>, ToolError> {
+        let project = self
+            .project
+            .as_ref()
+            .ok_or_else(|| ToolError::new("`changed` needs a project as --source."))?;
+        project.changed_story_ids(since).await
     }
 
     /// Tests the selected stories. `on_result` is given each result and the number of stories in all.
