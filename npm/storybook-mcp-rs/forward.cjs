@@ -2,6 +2,8 @@ const http = require('node:http');
 const { pipeline } = require('node:stream');
 
 const OAUTH_METADATA = '/.well-known/oauth-protected-resource';
+// One more than the binary takes.
+const TOO_MANY_BYTES = 4 * 1024 * 1024 + 1;
 const LOOPBACK = /^(::1$|(::ffff:)?127\.)/;
 
 /** @typedef {(request: http.IncomingMessage, response: http.ServerResponse, next: () => void) => void} Middleware */
@@ -27,7 +29,11 @@ exports.forward = (endpoint, address) => async (request, response, next) => {
     return refuse(403, 'Other machines need a token. Start Storybook with STORYBOOK_MCP_TOKEN set.');
   }
   try {
-    const headers = { ...request.headers, ...('encrypted' in request.socket && { 'x-forwarded-proto': 'https' }) };
+    const body = await read(request);
+    /** @type {http.OutgoingHttpHeaders} */
+    const headers = { ...request.headers, 'content-length': body.length };
+    delete headers['transfer-encoding'];
+    if ('encrypted' in request.socket) headers['x-forwarded-proto'] = 'https';
     const onward = http.request(await address(), { method: request.method, path: request.url, headers, agent: false });
     onward.on('error', (error) => refuse(502, `storybook-mcp did not answer: ${error.message}`));
     onward.on('response', (answer) => {
@@ -38,8 +44,23 @@ exports.forward = (endpoint, address) => async (request, response, next) => {
     });
     // A client that leaves cancels its call.
     response.on('close', () => onward.destroy());
-    request.pipe(onward);
+    onward.end(body);
   } catch (error) {
     refuse(502, `storybook-mcp did not start: ${Object(error).message}`);
   }
 };
+
+/**
+ * The body, or enough of it to be refused. A refusal in the middle of an upload would be lost with the connection.
+ * @param {http.IncomingMessage} request
+ * @returns {Promise<Buffer>}
+ */
+async function read(request) {
+  const chunks = [];
+  let length = 0;
+  for await (const chunk of request) {
+    if (length < TOO_MANY_BYTES) chunks.push(chunk);
+    length += chunk.length;
+  }
+  return Buffer.concat(chunks, Math.min(length, TOO_MANY_BYTES));
+}

@@ -10,6 +10,7 @@ use xshell::{Shell, cmd};
 
 use crate::{build_binary, root, setup};
 
+pub(crate) const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 const PACKAGE: &str = "storybook-mcp-rs";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// As Node names them, with Rust's names for the same.
@@ -76,8 +77,7 @@ fn pack(sh: &Shell, mut manifest: Value, files: Vec<(PathBuf, PathBuf)>, out: &P
     }
     let _stage = sh.push_dir(stage.path());
     sh.write_file("package.json", format!("{manifest:#}\n"))?;
-    let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    let tarball = cmd!(sh, "{npm} pack --silent --pack-destination {out}").quiet().read()?;
+    let tarball = cmd!(sh, "{NPM} pack --silent --pack-destination {out}").quiet().read()?;
     println!("{}", out.join(tarball).display());
     Ok(())
 }
