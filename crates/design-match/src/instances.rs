@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use storybook_catalog::{
     Entry,
+    check::Finding,
     text::{fold, title_leaf},
 };
 
@@ -13,6 +14,7 @@ use crate::{
     markup::Instance,
     pins::ComponentPin,
     props::{Mapper, Usage},
+    verify::verify,
     words::{is_main_text, words},
 };
 
@@ -39,6 +41,8 @@ struct Matcher<'a> {
 pub(crate) struct Group<'a> {
     pub(crate) members: Vec<&'a Instance>,
     pub(crate) outcome: Outcome<'a>,
+    /// What the usage checker still has to say, such as that a required prop is missing.
+    pub(crate) findings: Vec<Finding>,
 }
 
 pub(crate) fn match_all<'a>(
@@ -56,10 +60,14 @@ pub(crate) fn match_all<'a>(
     for (instance, nested) in instances.iter().zip(nested) {
         let texts = matcher.texts(instance, &nested);
         let parent = instance.parent.map(|parent| &*instances[parent].name);
-        let key = (&instance.name, &instance.properties, texts, parent);
-        let group = groups.entry(key).or_insert_with(|| Group {
-            members: Vec::new(),
-            outcome: matcher.decide(&Instance { texts: texts.clone(), ..instance.clone() }, parent),
+        let has_nested = !nested.is_empty();
+        let key = (&instance.name, &instance.properties, texts, parent, has_nested);
+        let group = groups.entry(key).or_insert_with(|| {
+            let mut outcome =
+                matcher.decide(&Instance { texts: texts.clone(), ..instance.clone() }, parent);
+            let findings =
+                outcome.as_mut().map(|it| verify(it.target.component, &mut it.usage, has_nested));
+            Group { members: Vec::new(), findings: findings.unwrap_or_default(), outcome }
         });
         group.members.push(instance);
     }

@@ -13,13 +13,15 @@ mod props;
 mod report;
 mod slots;
 mod snippet;
+mod variables;
+mod verify;
 mod words;
 
 use std::fmt;
 
 pub use markup::{Design, MarkupError};
 pub use pins::Pins;
-pub use report::report;
+pub use report::{Codebase, report};
 
 /// How far a match can be trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

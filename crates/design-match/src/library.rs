@@ -118,7 +118,8 @@ impl<'a> Library<'a> {
 
     fn add(&mut self, target: Target<'a>) {
         let Target { home, component, .. } = target;
-        let mut name = self.bare_words(&component.name);
+        let own = self.bare_words(&component.name);
+        let mut name = own.clone();
         if !std::ptr::eq(home, component) && !fold(&component.name).starts_with(&fold(&home.name)) {
             // `Header` under `Card` is a card's header, and no other.
             name = [self.bare_words(&home.name), name].concat();
@@ -132,6 +133,9 @@ impl<'a> Library<'a> {
             (self.bare_words(&component.api.selector), Likeness::Name),
             (stem.to_vec(), Likeness::Title),
         ];
+        if !is_part(&own) {
+            names.push((own, Likeness::Title));
+        }
         let title = component.title.split('/').collect_vec();
         for from in 0..title.len() {
             let words = self.bare_words(&title[from..].join(" "));

@@ -7,9 +7,12 @@ use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 use storybook_catalog::text::one_line;
 
+use crate::words::lists;
+
 const MAX_BYTES: usize = 1024 * 1024;
 const MAX_DEPTH: usize = 256;
 const MAX_PROPERTIES: usize = 128;
+const MAX_VARIABLES: usize = 1000;
 const VOID_TAGS: [&[u8]; 4] = [b"br", b"hr", b"img", b"input"];
 /// The tags of Figma's text layers.
 const TEXT_TAGS: [&[u8]; 2] = [b"span", b"p"];
@@ -18,10 +21,19 @@ const TEXT_TAGS: [&[u8]; 2] = [b"span", b"p"];
 #[derive(Debug, Default, PartialEq)]
 pub struct Design {
     pub(crate) instances: Vec<Instance>,
-    /// Each `var(--name)` in order of first use, with its fallback value if it has one.
-    pub(crate) variables: IndexMap<String, String>,
+    /// Each `var(--name)`, in order of first use.
+    pub(crate) variables: IndexMap<String, Reference>,
     /// The variable modes that nodes set, as `Collection=Mode`.
     pub(crate) modes: IndexSet<String>,
+}
+
+/// What the uses of a variable tell about it.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Reference {
+    /// The value after the comma in `var(--name, 4px)`.
+    pub(crate) fallback: String,
+    /// What the first class that holds it sets, such as `gap` or `rounded`.
+    pub(crate) purpose: String,
 }
 
 /// An instance of a Figma component.
@@ -48,6 +60,11 @@ pub enum MarkupError {
     /// An instance has more properties than any real component.
     #[error("An instance in the markup has over {MAX_PROPERTIES} properties.")]
     TooManyProperties,
+    /// It uses too many variables.
+    #[error(
+        "The markup uses over {MAX_VARIABLES} variables. Match one part of the design at a time."
+    )]
+    TooManyVariables,
 }
 
 struct Open {
@@ -99,6 +116,9 @@ impl Design {
         if design.instances.iter().any(|instance| instance.properties.len() > MAX_PROPERTIES) {
             return Err(MarkupError::TooManyProperties);
         }
+        if design.variables.len() > MAX_VARIABLES {
+            return Err(MarkupError::TooManyVariables);
+        }
         Ok(design)
     }
 
@@ -113,8 +133,11 @@ impl Design {
     /// Notes a tag's hints and variables. Returns its position if it is an instance.
     fn read_tag(&mut self, tag: &StartTag<()>, parent: Option<usize>) -> Option<usize> {
         static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\((?:[a-z-]+:)?(--[\w-]+)(?:,((?:[^()]|\([^()]*\))*))?\)")
-                .expect("the pattern is valid")
+            Regex::new(concat!(
+                r"(?:([a-z]+)[a-z-]*-(?:\[(?:[a-z-]+:)?var)?)?",
+                r"\((?:[a-z-]+:)?(--[\w-]+)(?:,((?:[^()]|\([^()]*\))*))?\)",
+            ))
+            .expect("the pattern is valid")
         });
         let (mut hint, mut node_id) = (String::new(), String::new());
         for (name, value) in &tag.attributes {
@@ -127,10 +150,16 @@ impl Design {
                 }
                 _ => {
                     for found in VARIABLE.captures_iter(&value) {
-                        let known = self.variables.entry(found[1].to_owned()).or_default();
-                        if let Some(fallback) = found.get(2) {
+                        let known = self.variables.entry(found[2].to_owned()).or_default();
+                        if let Some(class) = found.get(1).filter(|_| known.purpose.is_empty()) {
+                            let is_padding =
+                                lists("p px py pt pr pb pl m mx my mt mr mb ml", class.as_str());
+                            known.purpose =
+                                if is_padding { "padding" } else { class.as_str() }.into();
+                        }
+                        if let Some(fallback) = found.get(3) {
                             // A class writes a space as an underscore.
-                            *known = one_line(&fallback.as_str().replace('_', " "));
+                            known.fallback = one_line(&fallback.as_str().replace('_', " "));
                         }
                     }
                 }
@@ -195,9 +224,11 @@ mod tests {
             ]
         );
         assert_eq!(design.instances[1].properties, [("Label".into(), r#"Say "hi""#.into())]);
-        let variables =
-            [("--Ink".to_owned(), "rgb(0 0 0)".to_owned()), ("--icon".into(), "".into())];
-        assert_eq!(design.variables, IndexMap::from(variables));
+        let variables = design.variables.iter().map(|(name, it)| [name, &it.fallback, &it.purpose]);
+        assert_eq!(
+            Vec::from_iter(variables),
+            [["--Ink", "rgb(0 0 0)", "text"], ["--icon", "", "size"]]
+        );
         assert_eq!(Vec::from_iter(design.modes), ["Theme=Dark", "Size=S"]);
     }
 

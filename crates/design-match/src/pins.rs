@@ -11,6 +11,7 @@ use storybook_catalog::text::fold;
 pub struct Pins {
     /// `null` says that there is no such component.
     components: IndexMap<String, Option<ComponentPin>>,
+    tokens: IndexMap<String, Option<String>>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -39,8 +40,17 @@ pub(crate) enum PropertyPin {
 }
 
 impl Pins {
+    /// Reads the `design` key. An error starts with the path to what is wrong.
+    pub fn read(design: &Value) -> Result<Self, impl std::error::Error + use<>> {
+        serde_path_to_error::deserialize(design)
+    }
+
     pub(crate) fn component(&self, figma_name: &str) -> Option<Option<&ComponentPin>> {
         find(&self.components, figma_name)
+    }
+
+    pub(crate) fn token(&self, variable: &str) -> Option<Option<&String>> {
+        find(&self.tokens, variable)
     }
 }
 

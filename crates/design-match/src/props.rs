@@ -61,7 +61,9 @@ impl<'a> Mapper<'a> {
         open.retain(|(key, value)| !self.is_hidden_text(key, value));
         open.retain(|(key, value)| !self.by_name(key, value, High, names_the_prop));
         open.retain(|(key, value)| !self.by_name(key, value, Medium, same_prop));
-        open.retain(|(key, value)| !(picks_a_look(key) && self.by_value(key, value)));
+        open.retain(|(key, value)| {
+            !(self.is_told_by_value(key, value) && self.by_value(key, value))
+        });
         open.retain(|(key, value)| !self.by_main_text(key, value));
         for (key, value) in open {
             self.explain(key, value);
@@ -137,6 +139,17 @@ impl<'a> Mapper<'a> {
         true
     }
 
+    /// Many props have a `large` or a `left`, so the value decides only when the property's name is
+    /// vague, or when the value is too particular to be another prop's.
+    fn is_told_by_value(&self, key: &str, value: &str) -> bool {
+        let is_particular = words(value).len() > 2 || value.ends_with(|c: char| c.is_ascii_digit());
+        picks_a_look(key, &self.instance.name)
+            || same_prop(key, "checked")
+            || (is_particular
+                && value.starts_with(char::is_alphabetic)
+                && !self.is_text(key, value))
+    }
+
     /// `Type=Primary` for `variant="primary"`, and `State=Disabled` for `disabled`.
     fn by_value(&mut self, key: &str, value: &str) -> bool {
         if needs_no_prop(value) || switch(value).is_some() {
@@ -152,7 +165,9 @@ impl<'a> Mapper<'a> {
             (exact || same_prop(value, &slot.prop.name))
                 .then(|| (slot, (true.into(), if exact { High } else { Medium })))
         });
-        let best = literals.chain(flags).max_set_by_key(|(_, (_, confidence))| *confidence);
+        let best = literals.chain(flags).max_set_by_key(|(slot, (_, confidence))| {
+            (picks_a_look(&slot.prop.name, ""), *confidence)
+        });
         let Ok((slot, (fitted, _))) = best.into_iter().exactly_one() else { return false };
         let name = slot.prop.name.clone();
         let from = if key.is_empty() { "its name".into() } else { format!("{key}={value}") };
@@ -226,7 +241,7 @@ impl<'a> Mapper<'a> {
         let sounds_like_text = is_main_text(key)
             || lists("placeholder value name alt href url tooltip", &subject(key))
             || same_prop(key, "description");
-        let is_variant = picks_a_look(key) || same_prop(key, "size");
+        let is_variant = picks_a_look(key, &self.instance.name) || same_prop(key, "size");
         (self.is_shown(value) && !is_variant) || (switch(value).is_none() && sounds_like_text)
     }
 

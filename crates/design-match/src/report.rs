@@ -1,10 +1,12 @@
 //! The matches as Markdown.
 
 use itertools::Itertools;
+use serde_json::{Map, Value};
 use storybook_catalog::{
     Catalog,
     render::fenced,
     text::{counted, one_line, shorten},
+    tokens::Tokens,
 };
 
 use crate::{
@@ -12,30 +14,76 @@ use crate::{
     instances::{Group, Matched, match_all},
     library::Library,
     snippet::Syntax,
+    variables::{TokenMatch, TokenMatcher},
 };
 
 const MAX_NODE_IDS: usize = 4;
+const NO_INSTANCES: &str = "Only instances of Figma components can be matched, and this design has \
+    none: plain frames and main components carry no hint.";
 
-/// Matches a design against catalogs, and describes the result in Markdown.
-pub fn report(design: &Design, catalogs: &[&Catalog], pins: &Pins) -> String {
-    let library = Library::new(catalogs);
-    let groups = match_all(&library, pins, &design.instances);
-    let matches = || groups.iter().filter_map(|group| Some((group, group.outcome.as_ref().ok()?)));
+/// The code that a design is matched against.
+pub struct Codebase<'a> {
+    /// Its components.
+    pub catalogs: &'a [&'a Catalog],
+    /// Its design tokens.
+    pub tokens: &'a [&'a Tokens],
+    /// The mappings that its team wrote down.
+    pub pins: &'a Pins,
+}
 
-    let matched: usize = matches().map(|(group, _)| group.members.len()).sum();
+/// Matches a design, and describes the result in Markdown. `variables` are the `tokens` that came
+/// with the markup from `get_code`.
+pub fn report(design: &Design, variables: &Map<String, Value>, code: &Codebase) -> String {
+    let library = Library::new(code.catalogs);
+    let groups = match_all(&library, code.pins, &design.instances);
+    let components = || groups.iter().filter_map(|it| Some((it, it.outcome.as_ref().ok()?)));
+    let matcher = TokenMatcher::new(design, variables, code.tokens, code.pins);
+    let outcomes = design.variables.iter().map(|(name, uses)| (name, matcher.decide(name, uses)));
+    let outcomes = outcomes.collect_vec();
+    let tokens = || outcomes.iter().filter_map(|(name, it)| Some((*name, it.as_ref().ok()?)));
+
     let mut sections = vec![format!(
-        "Matched {matched} of {}.",
-        counted(design.instances.len(), "instance", "instances")
+        "Matched {} of {} and {} of {}.",
+        components().map(|(group, _)| group.members.len()).sum::<usize>(),
+        counted(design.instances.len(), "instance", "instances"),
+        tokens().count(),
+        counted(outcomes.len(), "variable", "variables"),
     )];
-    let imports = imports::merge(matches().filter_map(|(_, it)| it.target.import()));
+    if design.instances.is_empty() {
+        sections.push(NO_INSTANCES.into());
+    }
+    let imports = imports::merge(components().filter_map(|(_, it)| it.target.import()));
     sections.extend((!imports.is_empty()).then(|| fenced("js", &imports)));
-    let components = matches().map(|(group, matched)| component_item(design, group, matched));
-    sections.extend(section("Components", components));
-    let misses = groups.iter().filter_map(|group| {
-        Some(format!("{}: {}", heading(design, group), group.outcome.as_ref().err()?))
+    let items = components().map(|(group, matched)| component_item(design, group, matched));
+    sections.extend(section("Components", items));
+    sections.extend(section("Tokens", tokens().map(|(name, matched)| token_item(name, matched))));
+    let themes = design.modes.iter().map(|mode| match matcher.theme(mode) {
+        Some(theme) => format!("{mode} → theme `{theme}`"),
+        None => format!("{mode}: no theme has this name"),
     });
+    sections.extend(section("Modes", themes));
+    let instances =
+        groups.iter().filter_map(|it| Some((heading(design, it), it.outcome.as_ref().err()?)));
+    let variables =
+        outcomes.iter().filter_map(|(name, it)| Some(((*name).clone(), it.as_ref().err()?)));
+    let misses = instances.chain(variables).map(|(what, why)| format!("{what}: {}", one_line(why)));
     sections.extend(section("No match", misses));
     sections.join("\n\n")
+}
+
+fn token_item(variable: &str, TokenMatch { token, confidence, basis }: &TokenMatch) -> String {
+    let is_css = token.name.starts_with("--");
+    let code =
+        inline_code(&if is_css { format!("var({})", token.name) } else { one_line(&token.name) });
+    format!("{variable} → {code} ({})", rating(*confidence, basis))
+}
+
+fn rating(confidence: Confidence, reason: &str) -> String {
+    if reason.is_empty() {
+        confidence.to_string()
+    } else {
+        format!("{confidence}: {}", one_line(reason))
+    }
 }
 
 fn section(title: &str, items: impl Iterator<Item = String>) -> Option<String> {
@@ -64,10 +112,9 @@ fn heading(design: &Design, group: &Group) -> String {
 fn component_item(design: &Design, group: &Group, matched: &Matched) -> String {
     let Matched { target, confidence, doubt, usage } = matched;
     let code = inline_code(&Syntax::of(target).element(target, usage));
-    let doubt = if doubt.is_empty() { String::new() } else { format!(": {doubt}") };
+    let rating = rating(*confidence, doubt);
     let id = &target.home.id;
-    let mut lines =
-        vec![format!("{} → {code} ({confidence}{doubt}; id: {id})", heading(design, group))];
+    let mut lines = vec![format!("{} → {code} ({rating}; id: {id})", heading(design, group))];
     let unsure = usage.props.iter().filter(|(_, given)| given.confidence < Confidence::High);
     let unsure = unsure
         .map(|(name, it)| format!("{name} from {} ({})", shorten(&it.from, 80), it.confidence));
@@ -76,6 +123,7 @@ fn component_item(design: &Design, group: &Group, matched: &Matched) -> String {
     for (label, notes) in [
         ("inferred", unsure.collect_vec()),
         ("not mapped", usage.gaps.clone()),
+        ("check", group.findings.iter().map(|finding| finding.message.clone()).collect()),
         ("unknown", import.into_iter().chain(incomplete.cloned()).collect()),
     ] {
         lines.extend(

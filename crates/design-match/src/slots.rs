@@ -13,7 +13,7 @@ use storybook_catalog::{
 
 use crate::{
     Confidence::{self, High, Medium},
-    words::{lists, same_value},
+    words::{lists, same_value, words},
 };
 
 pub(crate) const CHILDREN: &str = "children";
@@ -164,7 +164,12 @@ fn spelt_like<'o>(
     };
     let exact = only(&|option| option == value).or_else(|| only(&in_another_case));
     let alike = || only(&|option| same_value(option, value));
-    exact.map(|option| (option, High)).or_else(|| Some((alike()?, Medium)))
+    // Designers add the pixels to a size: `Large (48)`.
+    let named = words(value).into_iter().filter(|word| number(word).is_none()).join("");
+    let is_named =
+        |option: &str| !named.is_empty() && (fold(option) == named || same_value(option, &named));
+    let with_pixels = || only(&is_named).filter(|_| value.contains([' ', '(']));
+    exact.map(|option| (option, High)).or_else(|| Some((alike().or_else(with_pixels)?, Medium)))
 }
 
 pub(crate) fn number(value: &str) -> Option<Value> {

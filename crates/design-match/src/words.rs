@@ -12,7 +12,7 @@ const SAME_PROP: &[&str] = &[
     "title heading headline header",
     "description hint helper helpertext helptext hinttext caption supportingtext subtitle subtext",
     "error errormessage errortext invalid",
-    "checked selected on toggled",
+    "checked check selected on toggled toggle",
     "open opened expanded",
     "loading busy pending",
     "dismissible dismissable closable closeable dismiss close closebutton dismissbutton removable",
@@ -31,7 +31,7 @@ const SAME_VALUE: &[&str] = &[
     "l lg large",
     "xl xlarge extralarge",
     "xxl 2xl xxlarge",
-    "danger destructive error critical negative",
+    "danger destructive error failed critical negative",
     "success positive",
     "warning warn caution",
     "info information informative informational",
@@ -92,8 +92,11 @@ pub(crate) fn same_value(a: &str, b: &str) -> bool {
     share_a_line(SAME_VALUE, &fold(a), &fold(b))
 }
 
-pub(crate) fn picks_a_look(key: &str) -> bool {
-    words(key).iter().all(|word| lists(LOOKS, word) || word.parse::<u8>().is_ok())
+/// Whether a property's name is as vague as `Type`, or as `Button type` on a `Button`.
+pub(crate) fn picks_a_look(key: &str, component: &str) -> bool {
+    let (key, own) = (words(key), words(component));
+    let is_vague = |word: &String| lists(LOOKS, word) || word.parse::<u8>().is_ok();
+    key.iter().any(is_vague) && key.iter().all(|word| is_vague(word) || own.contains(word))
 }
 
 pub(crate) fn needs_no_prop(value: &str) -> bool {

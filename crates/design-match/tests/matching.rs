@@ -1,8 +1,10 @@
 //! Figma instances in, lines of the report out.
 
-use design_match::{Design, Pins, report};
+use design_match::{Codebase, Design, Pins, report};
 use serde_json::{Value, json};
-use storybook_catalog::{Api, Catalog, Component, Contents, Inherited, Prop, Story};
+use storybook_catalog::{
+    Api, Catalog, Component, Contents, Inherited, Prop, Story, tokens::TokenReader,
+};
 
 /// `props` is like a TypeScript interface's body.
 fn component(title: &str, name: &str, props: &str) -> Component {
@@ -41,7 +43,10 @@ fn acme() -> Catalog {
         loading?: boolean; icon?: ReactNode";
     let field = "label: string; hint?: string; error?: string; type?: 'text' | 'password'";
     let card = Component {
-        subcomponents: vec![component("", "Card.Header", "title: string")],
+        subcomponents: vec![
+            component("", "Card.Header", "title: string"),
+            component("", "Ribbon", ""),
+        ],
         ..component("Layout/Card", "Card", "elevated?: boolean; children: ReactNode")
     };
     let components = vec![
@@ -70,7 +75,8 @@ fn instance(spec: &str, inside: &str) -> String {
 
 fn run(catalog: &Catalog, pins: Value, markup: &str) -> String {
     let pins: Pins = serde_json::from_value(pins).unwrap();
-    report(&Design::parse(markup).unwrap(), &[catalog], &pins)
+    let code = Codebase { catalogs: &[catalog], tokens: &[], pins: &pins };
+    report(&Design::parse(markup).unwrap(), &Default::default(), &code)
 }
 
 #[track_caller]
@@ -89,6 +95,10 @@ fn variants_become_true_literals() {
             r#"`<Button variant="primary" size="lg">Go</Button>` (high;"#,
         ),
         ("Button[Type=Destructive][Size=Small]", r#"`<Button size="sm" variant="danger" />`"#),
+        (
+            "Button[Button type=Primary][Size=48 (large)]",
+            r#"`<Button size="lg" variant="primary" />`"#,
+        ),
         ("Button[Size=Small]", "inferred: size from Size=Small (medium)"),
         ("Button[State=Disabled][Loading=on]", "`<Button loading disabled />`"),
         (
@@ -108,6 +118,7 @@ fn a_value_that_does_not_fit_is_reported_and_not_passed() {
         ("Button[Size=Huge]", "`<Button />`"),
         ("Button[Size=Huge]", "not mapped: Size=Huge: `size` takes 'sm' | 'md' | 'lg'"),
         ("Button[Padding=Large]", "not mapped: Padding=Large: no known prop"),
+        ("Button[Icon type=Primary]", "not mapped: Icon type=Primary: no known prop"),
         ("Button[Icon=Leading]", "not mapped: Icon=Leading: `icon` takes ReactNode"),
         ("Button[Show icon=on]", "not mapped: Show icon=on: `icon` takes ReactNode"),
         ("TextField[Error=on]|Email", "not mapped: Error=on: `error` takes string"),
@@ -147,6 +158,7 @@ fn names_are_read_as_designers_write_them() {
         ("Toggle", "`<Switch />` (low: only a synonym"),
         ("ACMEButton", "`<Button />` (low:"),
         ("CardHeader|Plan", r#"`<Card.Header title="Plan" />` (high; id: layout-card)"#),
+        ("Ribbon", "`<Ribbon />` (high; id: layout-card)"),
         ("Icon/Search", "`<Icon />` (low:"),
     ];
     check(&acme(), json!({}), &cases);
@@ -271,4 +283,95 @@ fn pins_take_the_place_of_guesses() {
         ("Gone", "pinned to `Buton`, which is not a component; nearest: Button"),
     ];
     check(&acme(), pins, &cases);
+}
+
+#[test]
+fn the_checker_has_the_last_word() {
+    let pins = json!({ "components": {
+        "Wrong": { "component": "Button", "props": { "size": "huge", "varient": "primary", "loading": true } },
+    }});
+    let cases = [
+        ("Wrong", "`<Button loading />`"),
+        ("Wrong", r#""huge""#),
+        ("Wrong", "`varient`"),
+        ("Switch", "check: `Switch` needs `label`"),
+    ];
+    check(&acme(), pins, &cases);
+}
+
+const STYLESHEET: &str = ":root {
+    --color-primary: #4f46e5; --color-text: #0f172a; --color-surface: #fff; --color-on-accent: #fff;
+    --color-link: var(--color-primary); --ds-color-danger: rgb(185 28 28);
+    --space-2: 0.5rem; --space-4: 16px; --radius-lg: 16px; --font-size-md: 15px;
+    --font-family: 'Inter', sans-serif; --font-weight-strong: 600;
+}
+.dark { --color-surface: #172033; --color-on-accent: #000; }";
+
+#[test]
+fn variables_find_their_tokens_by_name_and_then_by_value() {
+    let mut reader = TokenReader::default();
+    reader.stylesheet("tokens.css", STYLESHEET);
+    let tokens = reader.finish();
+    let pins =
+        json!({ "tokens": { "Brand/Ink": "--color-text", "--Debug": null, "--Old": "--gone" } });
+    let pins: Pins = serde_json::from_value(pins).unwrap();
+    let themed = json!({ "Theme:Dark mode": "--Navy", "Theme:Light mode": "#FFFFFF" });
+    for (class, name, value, expected) in [
+        (
+            "bg",
+            "--Colours-Primary",
+            json!("#4F46E5"),
+            "→ `var(--color-primary)` (high: name and value)",
+        ),
+        ("bg", "--color-primary", json!(null), "→ `var(--color-primary)` (high: name)"),
+        (
+            "bg",
+            "--color-primary",
+            json!("#f00"),
+            "(medium: name, but it is #4f46e5, and Figma has #f00)",
+        ),
+        (
+            "bg",
+            "--Danger",
+            json!("#B91C1C"),
+            "→ `var(--ds-color-danger)` (high: value, and a like name)",
+        ),
+        (
+            "bg",
+            "--Link-Rest",
+            json!("#4f46e5"),
+            "→ `var(--color-link)` (medium: value, and part of the name)",
+        ),
+        ("bg", "--Paper", themed, "→ `var(--color-surface)` (medium: value in each theme)"),
+        ("bg", "--White", json!("#fff"), ": could be --color-surface or --color-on-accent"),
+        ("bg", "--Iris", json!("#0f172c"), "the value #0f172c; nearest: --color-text (#0f172a)"),
+        ("px", "--M", json!("16px"), "→ `var(--space-4)` (low: value alone)"),
+        ("rounded", "--M", json!("16px"), "→ `var(--radius-lg)` (low: value alone)"),
+        ("gap", "--S", json!("8px"), "→ `var(--space-2)`"),
+        (
+            "gap",
+            "--Odd",
+            json!("15px"),
+            "no token has this name or the value 15px; nearest: --space-4 (16px)",
+        ),
+        ("font", "--Family", json!("Inter"), "→ `var(--font-family)` (high:"),
+        ("font", "--Weight-Semibold", json!("600px"), "→ `var(--font-weight-strong)` (medium:"),
+        ("bg", "--Loop", json!("--Loop"), "its value is not known"),
+        ("bg", "--Brand-Ink", json!("#0f172a"), "→ `var(--color-text)` (pinned)"),
+        ("bg", "--Debug", json!("#0f172a"), ": the overrides file says that it has none"),
+        ("bg", "--Old", json!("#0f172a"), "pinned to `--gone`, which is not a token"),
+    ] {
+        let markup = format!(
+            r#"<div class="{class}-[var({name})]" data-hint-variable-mode="Theme=Dark" />"#
+        );
+        let variables = json!({ name: { "value": value }, "--Navy": { "value": "#172033" } });
+        let code = Codebase { catalogs: &[], tokens: &[&tokens], pins: &pins };
+        let report =
+            report(&Design::parse(&markup).unwrap(), variables.as_object().unwrap(), &code);
+        assert!(report.contains(expected), "{name} should give {expected}, not:\n{report}");
+        assert!(
+            report.contains("- Theme=Dark → theme `dark`") && !report.contains("--Navy"),
+            "{report}"
+        );
+    }
 }
