@@ -152,7 +152,10 @@ impl<'a> Mapper<'a> {
 
     /// `Type=Primary` for `variant="primary"`, and `State=Disabled` for `disabled`.
     fn by_value(&mut self, key: &str, value: &str) -> bool {
-        if needs_no_prop(value) || switch(value).is_some() {
+        // `Type=Default` may be a variant that is not the prop's default. `State=Default` never is.
+        let is_variant =
+            fold(value) == "default" && !key.is_empty() && !fold(key).contains("state");
+        if (needs_no_prop(value) && !is_variant) || switch(value).is_some() {
             return false;
         }
         let current = || self.free_slots().filter(|slot| slot.prop.deprecated.is_none());

@@ -57,7 +57,7 @@ fn acme() -> Catalog {
         component("Forms/Search", "Search", ""),
         component("Media/Icon", "Icon", "name: 'check' | 'arrow-left'; size?: 16 | 24"),
         component("Layout/Header", "Header", ""),
-        component("Layout/Stack", "Stack", "gap?: '1.5' | '15'"),
+        component("Layout/Stack", "Stack", "gap?: '1.5' | '15'; tone?: 'default' | 'quiet'"),
         component("Data/Table", "Table", ""),
         card,
     ];
@@ -107,6 +107,8 @@ fn variants_become_true_literals() {
         ),
         ("Switch[Selected=True]|Dark", r#"`<Switch isChecked label="Dark" />`"#),
         ("Icon/ArrowLeft[Size=24px]", r#"`<Icon size={24} name="arrow-left" />`"#),
+        ("Stack[Type=Default]", r#"`<Stack tone="default" />`"#),
+        ("Stack[State=Default]", "`<Stack />`"),
         ("Stack[Gap=1.5]", r#"`<Stack gap="1.5" />`"#),
     ];
     check(&acme(), json!({}), &cases);
