@@ -5,6 +5,7 @@ mod changeset;
 mod check;
 mod dist;
 mod reference;
+mod rehearse;
 mod setup;
 
 use std::path::{Path, PathBuf};
@@ -38,6 +39,8 @@ enum Task {
     Version,
     /// Write this platform's npm tarballs
     Dist(dist::Arguments),
+    /// Install what a release would publish, outside the checkout, and use it
+    Rehearse { channel: rehearse::Channel },
     /// Measure the release binary beside its peers
     Bench {
         #[command(subcommand)]
@@ -68,6 +71,7 @@ fn main() -> Result<()> {
         Task::Changeset { bump, summary } => changeset::add(&sh, bump, &summary),
         Task::Version => changeset::apply(&sh),
         Task::Dist(arguments) => dist::run(&sh, arguments),
+        Task::Rehearse { channel } => rehearse::run(&sh, channel),
         Task::Bench { benchmark } => bench::run(&sh, benchmark),
         Task::Exec { command } => {
             setup::everything(&sh)?;

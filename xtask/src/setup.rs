@@ -16,6 +16,7 @@ pub(crate) fn everything(sh: &Shell) -> Result<()> {
     node(sh)?;
     conda(sh, "go", "go-nocgo")?;
     conda(sh, "weed", "seaweedfs")?;
+    debian(sh, "nginx", "nginx")?;
     if cfg!(target_os = "linux") && !BROWSERS.iter().any(|browser| is_on_path(sh, browser)) {
         debian(sh, "chromium", "chromium")?;
     }

@@ -50,6 +50,8 @@ enum Command {
     Test(commands::test::Arguments),
     /// Connect a coding agent to this project
     Init(commands::init::Arguments),
+    /// Say what was found, what is wrong and how to fix it
+    Doctor(commands::doctor::Arguments),
     /// Print a shell's completion script
     Completions(commands::completions::Arguments),
     #[command(hide = true)]
@@ -87,6 +89,9 @@ fn run(Cli { command, options }: Cli) -> anyhow::Result<ExitCode> {
             Command::Addon(arguments) => return commands::addon::run(arguments, options).await,
             Command::Init(arguments) => return commands::init::run(arguments, &options),
             Command::Completions(arguments) => return commands::completions::run(arguments),
+            Command::Doctor(arguments) => {
+                commands::boxed(commands::doctor::run(arguments, options))
+            }
             Command::Stdio(api) => commands::boxed(commands::stdio::run(api, options)),
             Command::Scenarios(command) => {
                 commands::boxed(commands::scenarios::run(command, options))

@@ -1,6 +1,9 @@
 //! The flags that every command takes, and the addon that they describe.
 
-use addon_mcp::AddonContext;
+use addon_mcp::{
+    AddonContext,
+    storybook_source::{Location, StorySpecifier},
+};
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
 use storybook_mcp::{Source, StorybookContext, ToolNames, catalog::CatalogOptions};
@@ -24,7 +27,7 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_enum, default_value = "classic")]
     tool_names: Spelling,
     #[command(flatten)]
-    browser: crate::commands::test::BrowserOptions,
+    pub(crate) browser: crate::commands::test::BrowserOptions,
     /// Categories, keywords and notes for the first source's components [default: storybook-mcp.json in its folder]
     #[arg(long, global = true, value_name = "FILE")]
     overrides: Option<std::path::PathBuf>,
@@ -34,6 +37,9 @@ pub(crate) struct Options {
     /// Send no OpenTelemetry data, even when an endpoint is set
     #[arg(long, global = true)]
     pub(crate) no_telemetry: bool,
+    /// The project as a running Storybook handed it over.
+    #[arg(skip)]
+    pub(crate) project: Option<(Location, Vec<StorySpecifier>)>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -84,6 +90,9 @@ impl Options {
         );
         context = context.browser(self.browser.settings());
         context = context.catalog(self.resource_scheme.clone());
+        if let Some((location, stories)) = self.project.clone() {
+            context = context.project(location, Some(stories));
+        }
         if let Some(url) = &self.storybook_url {
             context = context.storybook_url(url.clone());
         }

@@ -179,10 +179,9 @@ impl AddonContext {
             self.storybook_url = sources[0].url.clone();
         }
         self.project = project::attach(&mut sources, self.given_project.take());
-        self.storybook = self.storybook.sources(sources);
         let (sources, sign_in) = std::mem::take(&mut self.composition).compose(
-            self.storybook.all_sources().to_vec(),
-            Vec::new(),
+            sources,
+            self.project.as_deref(),
             self.access.has_token(),
         )?;
         self.storybook = self.storybook.sources(sources);

@@ -18,6 +18,7 @@ mod composition;
 mod context;
 mod design;
 mod dev;
+mod doctor;
 mod layer;
 mod live;
 mod project;
@@ -29,9 +30,14 @@ pub use browser::{Detail, Shard, Stage, TestReport, TestSelection, describe_fail
 pub use composition::{Composition, Ref, UnusedHeaders};
 pub use context::{Addon, AddonContext, StartError};
 pub use design_hub;
+pub use doctor::{Finding, Health};
 pub use layer::{AddonMcpLayer, AddonMcpService};
 pub use project::LiveProject;
 pub use scenarios::project_scenarios;
 pub use story_report;
 pub use storybook_browser::{Settings as BrowserSettings, TestOptions, Verdict, built_storybook};
 pub use storybook_source;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct EmbeddingGuide;

@@ -24,12 +24,12 @@ struct Status<'a> {
     toolsets: Vec<(&'a str, bool, Vec<Tool>)>,
 }
 
-struct SourceStatus<'a> {
+pub(crate) struct SourceStatus<'a> {
     source: &'a Source,
     /// `ok`, `stale` or `down`.
     state: &'static str,
-    counts: String,
-    problems: Vec<String>,
+    pub(crate) counts: String,
+    pub(crate) problems: Vec<String>,
 }
 
 pub(crate) async fn page(handler: &StorybookMcpHandler, mut request: Parts) -> Response {
@@ -89,7 +89,7 @@ fn endpoint_url(request: &Parts) -> String {
     format!("{}{path}", origin.unwrap_or_else(host))
 }
 
-async fn source_status<'a>(
+pub(crate) async fn source_status<'a>(
     context: &StorybookContext,
     request: &Parts,
     source: &'a Source,

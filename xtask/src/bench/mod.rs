@@ -2,7 +2,7 @@
 
 mod design;
 mod docs;
-mod process;
+pub(crate) mod process;
 mod scenarios;
 mod search;
 

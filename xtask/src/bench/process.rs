@@ -11,7 +11,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 /// An MCP server on loopback. It is stopped when dropped.
-pub(super) struct Server {
+pub(crate) struct Server {
     child: Child,
     pub(super) url: String,
     pub(super) launched: Instant,
@@ -20,7 +20,7 @@ pub(super) struct Server {
 
 impl Server {
     /// Starts the command that `make` gives for a free port.
-    pub(super) fn start(make: impl FnOnce(&str) -> Command) -> Result<Self> {
+    pub(crate) fn start(make: impl FnOnce(&str) -> Command) -> Result<Self> {
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
         let mut command = make(&port.to_string());
         let agent = ureq::Agent::config_builder().proxy(None).build().into();
@@ -48,7 +48,7 @@ impl Server {
     }
 
     /// The text of a call that must succeed.
-    pub(super) fn text(&self, tool: &str, arguments: &Value) -> Result<String> {
+    pub(crate) fn text(&self, tool: &str, arguments: &Value) -> Result<String> {
         let result = self.call(tool, arguments)?;
         let text = result["content"]
             .as_array()
@@ -61,7 +61,7 @@ impl Server {
     }
 
     /// Calls until the call succeeds, and gives the time since launch.
-    pub(super) fn first_answer(&mut self, tool: &str, arguments: &Value) -> Result<Duration> {
+    pub(crate) fn first_answer(&mut self, tool: &str, arguments: &Value) -> Result<Duration> {
         while let Err(error) = self.text(tool, arguments) {
             if self.child.try_wait()?.is_some()
                 || self.launched.elapsed() > Duration::from_secs(120)

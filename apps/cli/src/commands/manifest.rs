@@ -1,21 +1,17 @@
-use std::{
-    fs,
-    io::Write,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use storybook_catalog::text::counted;
+use storybook_mcp::provider::ObjectStoreProvider;
 
-use super::{Outcome, print};
+use super::{Outcome, print, replace_file};
 use crate::Options;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The folder for index.json and manifests/*.json
-    #[arg(long, value_name = "DIR")]
+    /// The folder or s3://bucket/prefix for index.json and manifests/*.json
+    #[arg(long, value_name = "DIR|URL")]
     out: PathBuf,
 }
 
@@ -33,9 +29,20 @@ pub(crate) async fn run(Arguments { out }: Arguments, options: Options) -> Outco
         !catalog.components.is_empty() || !catalog.docs.is_empty(),
         "Found no stories or pages, so nothing was written. Check `stories` in .storybook/main."
     );
-    for (path, json) in addon.manifest_files().await? {
-        let path = out.join(path);
-        replace(&path, &json).with_context(|| format!("Cannot write {}", path.display()))?;
+    let files = addon.manifest_files().await?;
+    match out.to_str().and_then(|out| out.split_once("://")) {
+        Some(("s3", place)) => ObjectStoreProvider::s3(&format!("s3://{place}").parse()?)?
+            .publish(files)
+            .await
+            .context("Cannot publish. Check the bucket's name and the AWS_* variables")?,
+        Some((scheme, _)) => bail!("Cannot write to {scheme}://. Give a folder or an s3:// URL."),
+        None => {
+            for (path, json) in files {
+                let path = out.join(path);
+                replace_file(&path, &json)
+                    .with_context(|| format!("Cannot write {}", path.display()))?;
+            }
+        }
     }
     let components = counted(catalog.components.len(), "component", "components");
     print(&format!(
@@ -44,15 +51,4 @@ pub(crate) async fn run(Arguments { out }: Arguments, options: Options) -> Outco
         out.display()
     ))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// A server that reads the folder sees the old file or the new one, never a part.
-fn replace(path: &Path, content: &str) -> std::io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    // Made like any other file, since a temporary one would be unreadable to a web server's user.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(content.as_bytes())?;
-    file.persist(path)?;
-    Ok(())
 }

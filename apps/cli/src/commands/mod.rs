@@ -4,6 +4,7 @@ pub(crate) mod addon;
 pub(crate) mod call;
 pub(crate) mod check;
 pub(crate) mod completions;
+pub(crate) mod doctor;
 pub(crate) mod init;
 pub(crate) mod manifest;
 pub(crate) mod scenarios;
@@ -57,4 +58,13 @@ pub(crate) fn print(text: &str) -> std::io::Result<()> {
     use std::io::{ErrorKind, Write};
     writeln!(std::io::stdout().lock(), "{text}")
         .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// A reader sees the old file or the new one, never a part. Its permissions stay.
+pub(crate) fn replace_file(path: &std::path::Path, content: &str) -> std::io::Result<()> {
+    use std::io::Write;
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
+    file.write_all(content.as_bytes())?;
+    file.commit()
 }

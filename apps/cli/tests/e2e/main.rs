@@ -2,13 +2,20 @@
 
 mod browser;
 mod commands;
+mod composition;
 mod design;
 mod docs;
+mod doctor;
 mod http;
+mod init;
 mod links;
+mod npm_addon;
+mod publishing;
 mod s3;
 mod scenarios;
 mod sdk_clients;
 mod support;
 mod telemetry;
 mod toolsets;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_storybook-mcp");

@@ -14,7 +14,9 @@ use http::{HeaderMap, HeaderName, HeaderValue, request::Parts};
 use itertools::Itertools;
 use serde::Deserialize;
 use storybook_mcp::{CatalogSource, Snapshot, Source, SourceError};
+use storybook_source::StorybookRef;
 
+use crate::LiveProject;
 use remote::Remote;
 pub(crate) use sign_in::SignIn;
 
@@ -83,10 +85,14 @@ impl Composition {
     pub(crate) fn compose(
         mut self,
         mut sources: Vec<Source>,
-        project_refs: Vec<Ref>,
+        project: Option<&LiveProject>,
         has_own_token: bool,
     ) -> Result<(Vec<Source>, Option<Arc<SignIn>>), UnusedHeaders> {
-        for reference in self.refs.unwrap_or(project_refs) {
+        let of_project = || {
+            let refs = project.into_iter().flat_map(|project| project.location().refs());
+            refs.map(|StorybookRef { id, title, url }| Ref { id, title, url }).collect()
+        };
+        for reference in self.refs.unwrap_or_else(of_project) {
             let id = match reference.id.to_lowercase() {
                 id if id == sources[0].id.to_lowercase() => format!("{id}-ref"),
                 id => id,
@@ -141,7 +147,7 @@ impl CatalogSource for NotOnTheWeb {
         source: &'a Source,
     ) -> BoxFuture<'a, Result<Snapshot, SourceError>> {
         let message = format!(
-            "Its `url` in `refs` is not an absolute http(s) URL. Say where it is with --source {}=LOCATION.",
+            "Its `url` in `refs` is not an absolute http(s) URL, or takes running the config to know. Say where it is with --source {}=LOCATION.",
             source.id
         );
         ready(Err(SourceError::Other(message))).boxed()

@@ -7,7 +7,6 @@ use object_store::{
     aws::{AmazonS3Builder, AmazonS3ConfigKey},
     path::Path,
 };
-use storybook_catalog::{Contents, write::write_storybook};
 use url::Url;
 
 use super::{Fetched, FileRequest, MAX_FILE_BYTES, ManifestProvider, ProviderError};
@@ -56,10 +55,10 @@ impl ObjectStoreProvider {
         (&self.store, &self.prefix)
     }
 
-    /// Writes `contents` there. Readers see the earlier Storybook or this one, never a mix.
-    pub async fn publish(&self, contents: &Contents) -> Result<(), Error> {
+    /// Writes JSON files there, by their paths from the prefix. Each is replaced whole or not at all.
+    pub async fn publish(&self, files: Vec<(&str, String)>) -> Result<(), Error> {
         let attributes = Attributes::from_iter([(Attribute::ContentType, "application/json")]);
-        for (path, json) in write_storybook(contents) {
+        for (path, json) in files {
             let path = Path::parse(format!("{}/{path}", self.prefix))?;
             self.store.put_opts(&path, json.into(), attributes.clone().into()).await?;
         }

@@ -6,18 +6,17 @@ mod settings;
 
 use std::{
     fs,
-    io::{ErrorKind, Write},
+    io::ErrorKind,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use atomic_write_file::AtomicWriteFile;
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
 use url::Url;
 
-use super::{Outcome, print};
+use super::{Outcome, print, replace_file};
 use crate::{Options, options::web_url};
 pub(super) use client::Client;
 use launch::{Launch, Paths};
@@ -96,7 +95,8 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Outcome {
         if change.before == change.after {
             print(&format!("{shown} is up to date."))?;
         } else {
-            change.write().with_context(|| format!("Cannot write {shown}"))?;
+            replace_file(&change.path, &change.after)
+                .with_context(|| format!("Cannot write {shown}"))?;
             print(&format!("Wrote {shown}."))?;
         }
     }
@@ -148,12 +148,5 @@ impl Change {
             Ok(Self { after: edit(&before)?, before, path: real })
         };
         plan().with_context(|| format!("Nothing was written, because of {}", path.display()))
-    }
-
-    fn write(&self) -> std::io::Result<()> {
-        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = AtomicWriteFile::open(&self.path)?;
-        file.write_all(self.after.as_bytes())?;
-        file.commit()
     }
 }

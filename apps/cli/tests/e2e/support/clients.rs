@@ -84,12 +84,12 @@ impl Served {
 
     /// With options of `serve` itself.
     pub(crate) fn start_with(command: &mut Command, options: &[&str]) -> Self {
-        let mut child = command
-            .args(["serve", "--port", "0"])
-            .args(options)
-            .stderr(Pipe::piped())
-            .spawn()
-            .unwrap();
+        Self::spawn(command.args(["serve", "--port", "0"]).args(options))
+    }
+
+    /// Any command that says where it serves.
+    pub(crate) fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stderr(Pipe::piped()).spawn().unwrap();
         let mut log = BufReader::new(child.stderr.take().unwrap())
             .lines()
             .map_while(Result::ok)

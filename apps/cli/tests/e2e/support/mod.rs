@@ -1,4 +1,4 @@
-//! Starting the binary and talking to it.
+//! Starting the binary and talking to it. The tests of apps/self-host use this too.
 
 mod clients;
 mod published;
@@ -21,7 +21,7 @@ pub(crate) fn repository(path: &str) -> PathBuf {
 
 /// The binary, with nothing from the environment that would send it elsewhere.
 pub(crate) fn binary() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_storybook-mcp"));
+    let mut command = Command::new(crate::BINARY);
     for (name, _) in std::env::vars().filter(|(name, _)| {
         ["OTEL_", "AWS_", "RUST_LOG", "STORYBOOK_MCP_", "TEMPAD_MCP_"]
             .iter()

@@ -16,6 +16,7 @@ const KEYS: [(&str, &str); 2] =
 
 /// Has one bucket, `design`. It is stopped when dropped.
 pub(crate) struct S3 {
+    command: Command,
     child: Child,
     endpoint: String,
     filer: String,
@@ -30,7 +31,8 @@ impl S3 {
         let ports = listeners.map(|listener| listener.local_addr().unwrap().port());
         let flags = ["s3", "filer", "master", "volume"]
             .map(|part| [format!("-{part}.port"), format!("-{part}.port.grpc")]);
-        let child = Command::new("weed")
+        let mut command = Command::new("weed");
+        let child = command
             .args([
                 "server",
                 "-ip=127.0.0.1",
@@ -53,7 +55,8 @@ impl S3 {
             .spawn()
             .expect("SeaweedFS's `weed` is on PATH; `cargo xtask test` installs it");
         let url = |port| format!("http://127.0.0.1:{port}");
-        let s3 = Self { child, endpoint: url(ports[0]), filer: url(ports[2]), _data: data };
+        let s3 =
+            Self { command, child, endpoint: url(ports[0]), filer: url(ports[2]), _data: data };
         eventually("S3 answers", || Client::new().get(&s3.endpoint).send().is_ok());
         s3
     }
@@ -70,6 +73,23 @@ impl S3 {
         eventually("the upload is taken", || {
             upload().is_ok_and(|response| response.status().is_success())
         });
+    }
+
+    /// Removes a folder and all in it.
+    #[allow(dead_code, reason = "only apps/self-host needs it")]
+    pub(crate) fn remove(&self, folder: &str) {
+        let url = format!("{}/buckets/design/{folder}?recursive=true", self.filer);
+        Client::new().delete(url).send().unwrap().error_for_status().unwrap();
+    }
+
+    /// Kills the server, and starts it again on the same ports and data once `outage` returns.
+    #[allow(dead_code, reason = "only apps/self-host needs it")]
+    pub(crate) fn down_during<T>(&mut self, outage: impl FnOnce() -> T) -> T {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+        let outcome = outage();
+        self.child = self.command.spawn().unwrap();
+        outcome
     }
 
     /// Points a command at this server, with static keys so that it asks nobody else for any.
