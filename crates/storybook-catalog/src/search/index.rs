@@ -27,6 +27,24 @@ const NAME_ENDINGS: [&str; 11] = [
     "v3",
 ];
 
+/// Last words that leave the meaning to the words before them, as in `TextareaField`.
+const FRAME_WORDS: [&str; 14] = [
+    "bar",
+    "block",
+    "box",
+    "container",
+    "content",
+    "control",
+    "field",
+    "group",
+    "input",
+    "layout",
+    "panel",
+    "provider",
+    "view",
+    "wrapper",
+];
+
 /// How much a word counts, by where it stands.
 mod weight {
     pub(super) const NAME: f32 = 5.0;
@@ -62,6 +80,7 @@ pub(crate) struct SearchIndex {
     pub(super) stems: FxHashMap<String, Term>,
     /// Words as they were written, lower-cased: typos are nearer to these than to stems.
     pub(super) spellings: FxHashMap<String, Term>,
+    pub(super) related: FxHashMap<Term, Vec<Term>>,
     pub(super) postings: Vec<Vec<(u32, f32)>>,
 }
 
@@ -94,6 +113,17 @@ impl SearchIndex {
         };
         // A word of the vocabulary is no typo, even where nothing in this library has it.
         builder.terms(words::split(vocabulary::TEXT));
+        for line in vocabulary::THESAURUS.lines() {
+            let terms = builder.terms(line.split(' '));
+            for &term in &terms {
+                builder
+                    .index
+                    .related
+                    .entry(term)
+                    .or_default()
+                    .extend(terms.iter().filter(|other| **other != term));
+            }
+        }
         for (at, component) in catalog.components.iter().enumerate() {
             builder.component(component);
             builder.finish(Key::Component(at), prior(component));
@@ -137,13 +167,10 @@ fn prior(component: &Component) -> f32 {
     .product()
 }
 
-/// What two names share when they differ only in spacing, word order or a plural.
+/// What two names share when they differ only in spacing, word order or word endings.
 fn name_keys(parts: &[&str]) -> [String; 2] {
-    let singular = |word: String| word.strip_suffix('s').unwrap_or(&word).to_owned();
-    [
-        singular(fold(&parts.concat())),
-        parts.iter().map(|part| singular(fold(part))).sorted().collect(),
-    ]
+    let stem = |word: &str| words::stem(word).unwrap_or_else(|| word.to_lowercase());
+    [stem(&parts.concat()), parts.iter().map(|part| stem(part)).sorted().collect()]
 }
 
 /// The word that most names start with, as in `DsButton` and `DsCard`.
@@ -248,8 +275,11 @@ impl<'a> Builder<'a> {
         let head = (0..parts.len()).find_map(|skipped| {
             Some((is_known(self, &parts[skipped..])?, if skipped == 0 { 1.0 } else { 0.5 }))
         });
-        let start =
-            (1..parts.len()).rev().find_map(|kept| Some((is_known(self, &parts[..kept])?, 0.3)));
+        let start = (1..parts.len()).rev().find_map(|kept| {
+            let is_only_a_frame =
+                parts[kept..].iter().all(|part| FRAME_WORDS.contains(&&*part.to_lowercase()));
+            Some((is_known(self, &parts[..kept])?, if is_only_a_frame { 0.85 } else { 0.35 }))
+        });
         for (concepts, share) in head.into_iter().chain(start) {
             concepts.into_iter().for_each(|concept| self.concept(concept, share * sureness));
         }
@@ -258,13 +288,28 @@ impl<'a> Builder<'a> {
     fn concept(&mut self, at: usize, share: f32) {
         let vocabulary::Concept { names, kin, purpose } = &self.concepts[at];
         let (names, kin, purpose) = (names.clone(), kin.clone(), *purpose);
+        let own_name = names[0];
         for name in names {
             // Half of a two-word synonym says little by itself.
             let halves = if name.contains(' ') { 0.6 } else { 1.0 };
             self.alias(name, 0.8 * share, weight::SYNONYM * share * halves);
         }
-        for name in kin {
-            self.alias(name, 0.3 * share, weight::KIN * share);
+        // Kinship goes both ways, and to every name of the other kind.
+        let is_kin = |other: &&vocabulary::Concept| {
+            other.names.iter().take(2).any(|name| kin.contains(name))
+                || other.kin.contains(&own_name)
+        };
+        let others = self
+            .concepts
+            .iter()
+            .filter(is_kin)
+            .flat_map(|other| other.names.iter().take(4).copied());
+        for name in others.chain(kin.iter().copied()).unique().collect_vec() {
+            self.alias(
+                name,
+                0.3 * share,
+                weight::KIN * share * if name.contains(' ') { 0.5 } else { 1.0 },
+            );
         }
         for term in self.terms(words::split(purpose)) {
             self.raise(term, weight::PURPOSE * share);

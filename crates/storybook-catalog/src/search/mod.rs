@@ -109,7 +109,10 @@ impl SearchIndex {
         let read = |word: &String| {
             words::stem(word)?;
             let sureness = if words::is_vague(word) && written.len() > 2 { 0.4 } else { 1.0 };
-            Some(known(word).map_or_else(|| self.misspelt(word), |term| vec![(term, sureness)]))
+            Some(
+                known(word)
+                    .map_or_else(|| self.misspelt(word), |term| self.with_related(term, sureness)),
+            )
         };
         let mut readings: Vec<Option<Readings>> = written.iter().map(read).collect();
         // "check box" may mean `Checkbox`; the two words then share one term's worth.
@@ -123,6 +126,12 @@ impl SearchIndex {
             .flatten()
             .unique_by(|word| word.iter().map(|(term, _)| *term).collect_vec())
             .collect()
+    }
+
+    fn with_related(&self, term: Term, sureness: f32) -> Readings {
+        let related =
+            self.related.get(&term).into_iter().flatten().map(|&other| (other, 0.55 * sureness));
+        std::iter::once((term, sureness)).chain(related).collect()
     }
 
     /// Known words that are a typo away from this one, or that it starts.
@@ -179,7 +188,13 @@ impl SearchIndex {
             let (matching, all) = terms(name).filter(|term| !own.contains(term)).fold(
                 (0, 0),
                 |(matching, all), term| {
-                    (matching + usize::from(asked.contains_key(&term)), all + 1)
+                    (
+                        matching
+                            + usize::from(
+                                asked.get(&term).is_some_and(|sureness| *sureness >= 0.6),
+                            ),
+                        all + 1,
+                    )
                 },
             );
             matching > 0 && matching * 2 > all

@@ -7,6 +7,9 @@ use crate::text::fold;
 
 pub(super) const TEXT: &str = include_str!("vocabulary.txt");
 
+/// Each line holds words that mean much the same when they describe UI.
+pub(super) const THESAURUS: &str = include_str!("thesaurus.txt");
+
 /// One kind of component.
 pub(super) struct Concept {
     /// Names that libraries give it.
