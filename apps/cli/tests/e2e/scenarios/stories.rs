@@ -1,0 +1,97 @@
+//! A plain Storybook project, with nothing annotated, in a real dev server and browser.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::{REPORT, ask, pluck, report};
+use crate::support::{Folder, Mcp, Served, repository};
+
+const LABEL: &str = "export const label = 'Save';";
+const BUTTON: &str = "import { label } from './label';
+export const Button = () => <button type='button'>{label}</button>;";
+const BUTTON_STORIES: &str = "import { expect } from 'storybook/test';
+import { Button } from './Button';
+export default { title: 'Button', component: Button };
+export const Saves = {
+  play: async ({ canvas, step }) => {
+    await step('finds the button', () => canvas.getByRole('button'));
+    await step('reads its label', () => expect(canvas.getByRole('button')).toHaveTextContent('Save'));
+  },
+};";
+const NOTE_STORIES: &str = "export default { title: 'Note', render: () => <p>Note</p> };
+export const Plain = {};";
+
+fn project() -> Folder {
+    let main = "export default { framework: '@storybook/react-vite', stories: ['../src/*.stories.jsx'], core: { disableTelemetry: true } };";
+    let folder = Folder::with(&[
+        ("package.json", r#"{"type": "module"}"#),
+        (".storybook/main.js", main),
+        ("src/label.js", LABEL),
+        ("src/Button.jsx", BUTTON),
+        ("src/Button.stories.jsx", BUTTON_STORIES),
+        ("src/Note.stories.jsx", NOTE_STORIES),
+    ]);
+    // Package by package, so that Vite's cache stays in this project.
+    let packages = folder.path().join("node_modules");
+    fs::create_dir(&packages).unwrap();
+    let installed = fs::read_dir(repository("apps/internal-storybook/node_modules"));
+    for package in installed.expect("`cargo xtask test` installs Storybook").map(Result::unwrap) {
+        if package.file_name() != ".cache" && package.file_name() != ".vite" {
+            std::os::unix::fs::symlink(package.path(), packages.join(package.file_name())).unwrap();
+        }
+    }
+    folder
+}
+
+#[test]
+fn story_tests_drive_the_whole_loop() {
+    let folder = project();
+    let server = Served::start(folder.binary().args(["--toolsets", "test,scenarios"]));
+    let reasons = || pluck(&ask(&server, "get_loop_status", json!({}))["reasons"], "code");
+    let label = || json!({"paths": ["src/label.js"]});
+
+    let covering = ask(&server, "get_scenarios_for_paths", label());
+    assert_eq!(pluck(&covering, "id"), ["button--saves"]);
+    assert_eq!(
+        covering[0]["covers"],
+        json!(["src/Button.jsx", "src/Button.stories.jsx", "src/label.js"])
+    );
+    assert_eq!(reasons(), ["empty", "not-run"]);
+    server.text("run-story-tests", json!({}));
+    assert!(reasons().is_empty());
+
+    folder.write("src/label.js", LABEL.replace("Save", "Store"));
+    assert_eq!(reasons(), ["stale"]);
+    let outcomes = &ask(&server, "run_changed", label())["outcomes"];
+    assert_eq!(
+        (pluck(outcomes, "status"), &outcomes[0]["ok"]),
+        (vec!["failed".to_owned()], &json!(false))
+    );
+    let failing = &ask(&server, "get_failing_scenarios", json!({}))[0];
+    assert_eq!(pluck(&failing["steps"], "text"), ["finds the button", "reads its label"]);
+    assert_eq!(pluck(&failing["steps"], "status"), ["passed", "failed"]);
+    assert!(failing["error"]["message"].as_str().unwrap().contains("Store"));
+    assert_eq!(
+        pluck(&ask(&server, "get_behavior_diff", json!({}))["scenarios"], "kind"),
+        ["regressed", "unchanged"]
+    );
+    assert_eq!(ask(&server, "get_trajectory", json!({}))["session"]["diff"]["failed"], 1);
+
+    folder
+        .write("src/Button.stories.jsx", BUTTON_STORIES.replace("play:", "tags: ['!test'], play:"));
+    assert_eq!(reasons(), ["failing-skipped"]);
+    folder.write("src/Button.stories.jsx", BUTTON_STORIES);
+    folder.write("src/label.js", LABEL);
+    assert_eq!(ask(&server, "run_scenario", json!({"idOrTitle": "button--saves"}))["ok"], true);
+    assert!(reasons().is_empty());
+
+    for unrun in ["export default {{{", &NOTE_STORIES.replace("Note", "New")] {
+        folder.write("src/New.stories.jsx", unrun);
+        assert_eq!(reasons(), ["not-run"]);
+    }
+    folder.write(REPORT, report(1, 1));
+    server.text("run-story-tests", json!({"files": ["New"]}));
+    assert_eq!(fs::read_to_string(folder.path().join(REPORT)).unwrap(), report(1, 1));
+    assert_eq!(reasons(), ["failing"]);
+}
