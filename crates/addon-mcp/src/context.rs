@@ -185,10 +185,10 @@ impl AddonContext {
             self.access.has_token(),
         )?;
         self.storybook = self.storybook.sources(sources);
-        let scenarios = Desk::open(&self)?;
+        let stage = Stage::new(&self.storybook, self.project.clone(), self.browser.clone());
+        let scenarios = Desk::open(&self, &stage)?;
         self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
         let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
-        let stage = Stage::new(&self.storybook, self.project.clone(), self.browser.clone());
         let toolsets = [dev::toolset(&self)]
             .into_iter()
             .chain(self.project.as_ref().map(project::toolset))

@@ -33,7 +33,7 @@ pub use design_hub;
 pub use doctor::{Finding, Health};
 pub use layer::{AddonMcpLayer, AddonMcpService};
 pub use project::LiveProject;
-pub use scenarios::project_scenarios;
+
 pub use story_report;
 pub use storybook_browser::{Settings as BrowserSettings, TestOptions, Verdict, built_storybook};
 pub use storybook_source;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use path_clean::PathClean;
 
 use crate::document::Document;
 use crate::index::Index;
@@ -41,6 +42,16 @@ impl Scenarios {
     /// Paths are relative to `root`, and may not lead out of `repository`.
     pub fn new(root: &Path, repository: &Path) -> Result<Self> {
         Ok(Self { project: Arc::new(Project::new(root, repository)?), caches: Arc::default() })
+    }
+
+    /// The directory that paths are relative to.
+    pub fn root(&self) -> &Path {
+        &self.project.root
+    }
+
+    /// An absolute path as reports spell it.
+    pub fn relative(&self, path: &Path) -> String {
+        self.project.display(&path.clean())
     }
 
     /// Whether a report, a raw run or recorded story results are in a default location.

@@ -4,6 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use futures::future::BoxFuture;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::ids::{self, UniqueIds};
@@ -12,6 +13,8 @@ use crate::store::WriteLock;
 use crate::{Error, Result, Scenarios, Session};
 
 pub(crate) const REPORT_FILE: &str = ".storybook-mcp/stories.story-report.json";
+
+const ACCESSIBILITY_STEP: &str = "the story passes its accessibility checks";
 
 /// A story that the project has now.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +27,8 @@ pub struct Story {
     pub title: String,
     /// Its file, from the project's root.
     pub source_file: String,
+    /// The line that it starts on.
+    pub source_line: Option<u32>,
     /// Its tags.
     pub tags: Vec<String>,
     /// The files it reaches, from the project's root.
@@ -35,8 +40,12 @@ pub struct Story {
 /// One finished run of some or all stories.
 #[derive(Clone, Debug)]
 pub struct StoryRun {
-    /// When it began, before any code was loaded.
+    /// When it began or, for a static build, when that was made.
     pub started: SystemTime,
+    /// Whether the stories came from a static build.
+    pub is_static_build: bool,
+    /// Whether the accessibility checks were on.
+    pub checked_accessibility: bool,
     /// A result for each story it reached.
     pub results: Vec<StoryResult>,
 }
@@ -52,6 +61,10 @@ pub struct StoryResult {
     pub duration: Duration,
     /// Why it failed.
     pub error: Option<String>,
+    /// Where it failed.
+    pub stack: Option<String>,
+    /// Whether it failed on accessibility alone.
+    pub is_inaccessible: bool,
     /// What its play function did.
     pub steps: Vec<PlayStep>,
 }
@@ -122,22 +135,25 @@ impl Scenarios {
 
         let mut features = IndexMap::<&str, Feature>::new();
         let mut feature_ids = UniqueIds::default();
-        for story in stories {
+        for story in stories.iter().sorted_by_key(|story| (&story.source_file, story.source_line)) {
             let earlier = earlier.get(&*story.id).copied();
-            // Of two overlapping runs, the one that started later saw the newer code.
-            let result = results
-                .get(&*story.id)
-                .filter(|_| earlier.and_then(|s| s.started_at_ms) <= started);
+            let result = run.zip(results.get(&*story.id)).filter(|(run, result)| {
+                earlier.is_none_or(|earlier| supersedes(run, result, earlier))
+            });
             let outcome = match (result, earlier) {
-                (Some(result), _) => Scenario { started_at_ms: started, ..outcome(result) },
+                (Some((_, result)), _) => Scenario { started_at_ms: started, ..outcome(result) },
                 _ if story.excluded => Scenario { status: Status::Skipped, ..Scenario::default() },
                 (None, Some(earlier)) if earlier.status.ran() => earlier.clone(),
                 _ => Scenario::default(),
             };
+            // A kept result still depends on what its run reached, though that be deleted since.
+            let covers =
+                story.covers.iter().chain(outcome.covers()).sorted().dedup().cloned().collect();
             let mut scenario = Scenario {
                 title: story.name.clone(),
                 tags: story.tags.clone(),
-                covers: Some(story.covers.clone()),
+                source_line: story.source_line,
+                covers: Some(covers),
                 ..outcome
             };
             scenario.identify(story.id.clone());
@@ -150,23 +166,28 @@ impl Scenarios {
             feature.scenarios.push(scenario);
         }
 
-        // A file that is still there but lists no story is probably broken. Until a whole run
-        // says otherwise its old results stay, and show as stale.
-        if run.is_none()
-            || stories.iter().any(|story| !story.excluded && !results.contains_key(&*story.id))
-        {
+        // Only a running Storybook knows the stories that its addons index.
+        if run.is_none() {
             for feature in &before.features {
                 if self.project.root.join(&feature.source_file).is_file() {
                     features.entry(&feature.source_file).or_insert_with(|| feature.clone());
                 }
             }
         }
+        features.sort_keys();
         let (started, finished) = match started.filter(|started| *started >= before.started_at_ms) {
             Some(started) => (started, Millis::now()),
             None => (before.started_at_ms, before.finished_at_ms),
         };
         Report::new(".".into(), started, finished, features.into_values().collect())
     }
+}
+
+fn supersedes(run: &StoryRun, result: &StoryResult, earlier: &Scenario) -> bool {
+    // Of two overlapping runs, the one that started later saw the newer code.
+    let is_newer = earlier.started_at_ms <= Some(run.started.into());
+    let was_inaccessible = earlier.steps.last().is_some_and(|step| step.text == ACCESSIBILITY_STEP);
+    is_newer && (run.checked_accessibility || !was_inaccessible || result.status != Status::Passed)
 }
 
 fn outcome(result: &StoryResult) -> Scenario {
@@ -182,21 +203,18 @@ fn outcome(result: &StoryResult) -> Scenario {
         .zip(&result.steps)
         .map(|(keyword, play)| step(keyword, &play.text, play.status, play.duration))
         .collect();
-    // A render error or an accessibility violation belongs to no play step.
     let is_unexplained =
         result.status == Status::Failed && steps.iter().all(|s| s.status != Status::Failed);
     if steps.is_empty() || is_unexplained {
-        steps.push(step(
-            "Then",
-            "the story renders and passes its checks",
-            result.status,
-            Duration::ZERO,
-        ));
+        let text =
+            if result.is_inaccessible { ACCESSIBILITY_STEP } else { "the story renders and plays" };
+        steps.push(step("Then", text, result.status, Duration::ZERO));
     }
     Scenario {
         status: result.status,
         duration_ms: result.duration.into(),
         error_message: result.error.clone(),
+        error_stack: result.stack.clone(),
         steps,
         ..Scenario::default()
     }

@@ -1,6 +1,6 @@
 use std::{net::IpAddr, process::ExitCode};
 
-use addon_mcp::{Addon, project_scenarios, story_report::NewDeployment};
+use addon_mcp::{Addon, story_report::NewDeployment};
 use anyhow::Context;
 use clap::{Args, Subcommand};
 use tokio::net::TcpListener;
@@ -33,7 +33,8 @@ pub(crate) enum Command {
 pub(crate) async fn run(command: Command, options: Options) -> Outcome {
     let Command::RecordDeployment { environment, tag, sha, report, ledger } = command;
     let deployment = NewDeployment { environment: environment.clone(), tag, sha, report, ledger };
-    let scenarios = project_scenarios(&options.sources()?[0])?;
+    let addon = options.start().await?;
+    let scenarios = addon.scenarios().context("The scenarios toolset is ruled out")?;
     let recorded =
         scenarios.blocking(move |scenarios| scenarios.record_deployment(&deployment)).await?;
     print(&format!(

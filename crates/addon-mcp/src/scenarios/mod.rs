@@ -8,19 +8,24 @@ mod queries;
 mod runs;
 mod stories;
 
-use std::path::{Path, PathBuf};
+use std::{path::Path, sync::Arc};
 
 use axum::Router;
-use story_report::Scenarios;
+use story_report::{Reply, Result, Scenarios};
 use storybook_mcp::{AccessLayer, Source, Toolset};
 
-use crate::Addon;
+use self::stories::Stories;
+use crate::{Addon, AddonContext, Stage};
 
-pub(crate) use stories::Desk;
+/// What every operation works on.
+#[derive(Clone)]
+pub(crate) struct Desk {
+    scenarios: Scenarios,
+    stories: Arc<Stories>,
+}
 
-/// The test results of the project that `source` belongs to: its own folder, or the working
-/// directory when it is only a published Storybook.
-pub fn project_scenarios(source: &Source) -> Result<Scenarios, story_report::Error> {
+/// The results in the source's own folder or, for a published Storybook, the working directory.
+fn results_of(source: &Source) -> Result<Scenarios> {
     let open = |root: &Path| {
         let repository = root.ancestors().find(|directory| directory.join(".git").exists());
         Scenarios::new(root, repository.unwrap_or(root))
@@ -32,10 +37,40 @@ pub fn project_scenarios(source: &Source) -> Result<Scenarios, story_report::Err
             return Ok(scenarios);
         }
     }
-    open(&std::env::current_dir().unwrap_or_else(|_| PathBuf::from(".")))
+    open(&std::env::current_dir().unwrap_or_default())
 }
 
 impl Desk {
+    /// `None` when the toolset is ruled out, which also leaves its API unserved.
+    pub(crate) fn open(context: &AddonContext, stage: &Arc<Stage>) -> Result<Option<Self>> {
+        if context.is_public || context.ruled_out.iter().any(|name| name == "scenarios") {
+            return Ok(None);
+        }
+        let scenarios = results_of(&context.storybook.all_sources()[0])?;
+        let stories = Stories::start(scenarios.clone(), stage, context.project.clone());
+        Ok(Some(Self { scenarios, stories }))
+    }
+
+    /// Only the default report has the stories in it.
+    async fn prepare(&self, report: Option<&str>) -> Result<()> {
+        if report.is_some() {
+            return Ok(());
+        }
+        self.stories
+            .follow_source()
+            .await
+            .map_err(|error| story_report::Error::Request(error.to_string()))
+    }
+
+    async fn query(
+        &self,
+        report: Option<String>,
+        query: impl FnOnce(&Scenarios, Option<&str>) -> Result<Reply> + Send + 'static,
+    ) -> Result<Reply> {
+        self.prepare(report.as_deref()).await?;
+        self.scenarios.blocking(move |scenarios| query(scenarios, report.as_deref())).await
+    }
+
     pub(crate) fn toolset(&self) -> Toolset {
         Toolset::new("scenarios")
             .on_by_default(self.scenarios.has_results())
@@ -66,6 +101,11 @@ impl Desk {
 }
 
 impl Addon {
+    /// The project's test results. `None` when the `scenarios` toolset is ruled out.
+    pub fn scenarios(&self) -> Option<&Scenarios> {
+        self.scenarios.as_ref().map(|desk| &desk.scenarios)
+    }
+
     /// The scenarios API alone, for a port of its own. `None` when that toolset is ruled out.
     pub fn scenarios_api(&self) -> Option<Router> {
         let api = api::router(self.scenarios.clone()?).fallback(api::not_found);

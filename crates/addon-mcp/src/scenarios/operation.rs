@@ -1,6 +1,10 @@
 //! What a tool and its HTTP route have in common.
 
-use std::marker::PhantomData;
+use std::{
+    convert::Infallible,
+    marker::PhantomData,
+    time::{Duration, Instant},
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -59,8 +63,12 @@ impl<T: Operation> Tool for OperationTool<T> {
         T::spec()
     }
 
-    async fn run(&self, input: T, _: &Call) -> ToolResult {
-        match input.answer(&self.0, Some(BUDGET)).await {
+    async fn run(&self, input: T, call: &Call) -> ToolResult {
+        let answer = tokio::select! {
+            answer = input.answer(&self.0, Some(BUDGET)) => answer,
+            never = keep_alive(call) => match never {},
+        };
+        match answer {
             Ok(Answer { json, note, .. }) => {
                 Ok(note.into_iter().fold(Reply::json(json), Reply::with_text))
             }
@@ -70,5 +78,14 @@ impl<T: Operation> Tool for OperationTool<T> {
             }
             Err(error) => Err(error.into()),
         }
+    }
+}
+
+/// Clients give up on a call that stays silent, and tests can take minutes.
+async fn keep_alive(call: &Call) -> Infallible {
+    let started = Instant::now();
+    loop {
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        call.progress(started.elapsed().as_secs() as usize, None, "Running").await;
     }
 }

@@ -34,7 +34,10 @@ impl Operation for GetDiff {
     async fn answer(self, desk: &Desk, budget: Option<usize>) -> Result<Reply> {
         let session = Session { report: self.current_report_path, name: self.session };
         let (baseline, page) = (self.baseline_report_path, self.paging.within(budget));
-        desk.query(move |scenarios| scenarios.diff(baseline.as_deref(), &session, page)).await
+        desk.query(session.report.clone(), move |scenarios, _| {
+            scenarios.diff(baseline.as_deref(), &session, page)
+        })
+        .await
     }
 }
 
@@ -59,7 +62,10 @@ impl Operation for GetTrajectory {
     async fn answer(self, desk: &Desk, budget: Option<usize>) -> Result<Reply> {
         let (session, reset) =
             (Session { report: self.report_path, name: self.session }, self.reset);
-        desk.query(move |scenarios| scenarios.trajectory(&session, reset, unpaged(budget))).await
+        desk.query(session.report.clone(), move |scenarios, _| {
+            scenarios.trajectory(&session, reset, unpaged(budget))
+        })
+        .await
     }
 }
 
@@ -83,7 +89,9 @@ impl Operation for GetLoopStatus {
     async fn answer(self, desk: &Desk, budget: Option<usize>) -> Result<Reply> {
         let session = Session { report: self.report_path, name: self.session };
         let (baseline, page) = (self.baseline_report_path, self.paging.within(budget));
-        desk.query(move |scenarios| scenarios.loop_status(&session, baseline.as_deref(), page))
-            .await
+        desk.query(session.report.clone(), move |scenarios, _| {
+            scenarios.loop_status(&session, baseline.as_deref(), page)
+        })
+        .await
     }
 }

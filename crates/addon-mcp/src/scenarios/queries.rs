@@ -26,10 +26,8 @@ impl Report {
         budget: Option<usize>,
         query: impl FnOnce(&Scenarios, Option<&str>, Page) -> Result<Reply> + Send + 'static,
     ) -> Result<Reply> {
-        desk.query(move |scenarios| {
-            query(scenarios, self.report_path.as_deref(), self.paging.within(budget))
-        })
-        .await
+        let page = self.paging.within(budget);
+        desk.query(self.report_path, move |scenarios, report| query(scenarios, report, page)).await
     }
 }
 
@@ -92,8 +90,8 @@ impl Operation for GetScenario {
     }
 
     async fn answer(self, desk: &Desk, budget: Option<usize>) -> Result<Reply> {
-        desk.query(move |scenarios| {
-            scenarios.scenario(self.report_path.as_deref(), &self.id_or_title, unpaged(budget))
+        desk.query(self.report_path, move |scenarios, report| {
+            scenarios.scenario(report, &self.id_or_title, unpaged(budget))
         })
         .await
     }

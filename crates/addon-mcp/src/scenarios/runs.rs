@@ -40,8 +40,8 @@ impl How {
                 .timeout_ms
                 .map_or(defaults.timeout, |ms| Duration::from_millis(ms.into())),
         };
-        desk.follow_stories().await?;
-        desk.scenarios.run(selection, options, desk, unpaged(budget)).await
+        desk.prepare(options.session.report.as_deref()).await?;
+        desk.scenarios.run(selection, options, &*desk.stories, unpaged(budget)).await
     }
 }
 

@@ -1,41 +1,219 @@
-//! The project's results, with its stories among them.
+//! The Storybook's stories as scenarios: listed from source, and run on the stage.
 
-use futures::future::BoxFuture;
-use story_report::{Reply, Result, Scenarios, Story, StoryRun, StoryRunner};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
-use super::project_scenarios;
-use crate::AddonContext;
+use futures::{FutureExt, future::BoxFuture};
+use itertools::Itertools;
+use parking_lot::Mutex;
+use story_report::{PlayStep, Scenarios, Status, Story, StoryResult, StoryRun, StoryRunner};
+use storybook_browser::{StepStatus, TestOptions, TestRun, Verdict};
+use storybook_catalog::{Catalog, EntryKind, IndexEntry};
+use storybook_mcp::ToolError;
+use storybook_source::{ImportGraph, Project};
 
-/// What every operation works on.
-#[derive(Clone)]
-pub(crate) struct Desk {
-    pub(super) scenarios: Scenarios,
+use crate::{LiveProject, Stage};
+
+/// Tags that Storybook puts on every story.
+const IMPLIED_TAGS: [&str; 3] = ["dev", "test", "manifest"];
+
+pub(super) struct Stories {
+    scenarios: Scenarios,
+    stage: Arc<Stage>,
+    project: Option<Arc<LiveProject>>,
+    /// The state of the source that the report's list of stories was last made from.
+    listed: Mutex<Option<(Arc<Catalog>, Arc<ImportGraph>)>>,
 }
 
-impl Desk {
-    /// `None` when the toolset is ruled out, which also leaves its API unserved.
-    pub(crate) fn open(context: &AddonContext) -> Result<Option<Self>> {
-        if context.is_public || context.ruled_out.iter().any(|name| name == "scenarios") {
-            return Ok(None);
+impl Stories {
+    /// From now on, the stage's test runs are recorded.
+    pub(super) fn start(
+        scenarios: Scenarios,
+        stage: &Arc<Stage>,
+        project: Option<Arc<LiveProject>>,
+    ) -> Arc<Self> {
+        let stories =
+            Arc::new(Self { scenarios, stage: stage.clone(), project, listed: Mutex::default() });
+        let subscriber = Arc::downgrade(&stories);
+        stage.subscribe(move |run| {
+            let stories = subscriber.upgrade();
+            async move {
+                if let Some(stories) = stories
+                    && let Err(error) = stories.record(run).await
+                {
+                    tracing::warn!("The story results were not recorded: {error}");
+                }
+            }
+            .boxed()
+        });
+        stories
+    }
+
+    /// Brings the report up to date with stories that were added, removed or changed in source.
+    pub(super) async fn follow_source(&self) -> Result<(), ToolError> {
+        let Some(project) = self.project.as_ref().filter(|_| self.scenarios.follows_stories())
+        else {
+            return Ok(());
+        };
+        let (catalog, graph) =
+            project.with(|project, catalog| (catalog.clone(), project.graph())).await?;
+        let is_same = |(listed, linked): &(_, _)| {
+            Arc::ptr_eq(listed, &catalog) && Arc::ptr_eq(linked, &graph)
+        };
+        if self.listed.lock().as_ref().is_some_and(is_same) && self.scenarios.has_results() {
+            return Ok(());
         }
-        Ok(Some(Self { scenarios: project_scenarios(&context.storybook.all_sources()[0])? }))
-    }
-
-    pub(super) async fn query(
-        &self,
-        query: impl FnOnce(&Scenarios) -> Result<Reply> + Send + 'static,
-    ) -> Result<Reply> {
-        self.follow_stories().await?;
-        self.scenarios.blocking(query).await
-    }
-
-    pub(super) async fn follow_stories(&self) -> Result<()> {
+        let stories = self.list(Vec::new()).await?;
+        self.scenarios.blocking(move |scenarios| scenarios.record_stories(&stories, None)).await?;
+        *self.listed.lock() = Some((catalog, graph));
         Ok(())
     }
+
+    async fn record(&self, run: &TestRun) -> Result<(), ToolError> {
+        let served = self.stage.open().await?.visit.stories().to_vec();
+        let (stories, run) = (self.list(served).await?, story_run(run));
+        Ok(self
+            .scenarios
+            .blocking(move |scenarios| scenarios.record_stories(&stories, Some(&run)))
+            .await?)
+    }
+
+    /// The stories in source, and those that only the `served` Storybook knows.
+    async fn list(&self, served: Vec<IndexEntry>) -> Result<Vec<Story>, ToolError> {
+        let scenarios = self.scenarios.clone();
+        let Some(live) = &self.project else {
+            return Ok(served
+                .iter()
+                .map(|entry| story(&scenarios, scenarios.root(), entry))
+                .collect());
+        };
+        let root = live.location().root.clone();
+        Ok(live
+            .with(move |project, catalog| from_source(&scenarios, &root, project, catalog, &served))
+            .await?)
+    }
 }
 
-impl StoryRunner for Desk {
-    fn run<'a>(&'a self, _: &'a [String]) -> BoxFuture<'a, Result<(Vec<Story>, StoryRun), String>> {
-        Box::pin(async { Err("This server has no Storybook to run stories in.".to_owned()) })
+impl StoryRunner for Stories {
+    fn run<'a>(
+        &'a self,
+        ids: &'a [String],
+    ) -> BoxFuture<'a, Result<(Vec<Story>, StoryRun), String>> {
+        let run = async {
+            let showing = self.stage.open().await?;
+            let (served, wanted) = (showing.visit.stories(), ids.iter().collect::<HashSet<_>>());
+            let entries =
+                served.iter().filter(|entry| wanted.contains(&entry.id)).cloned().collect_vec();
+            if let Some(problem) = showing.visit.index_problem().filter(|_| entries.is_empty()) {
+                return Err(ToolError::new(problem));
+            }
+            let run = showing.visit.test(&entries, &TestOptions::default(), |_| {}).await?;
+            Ok((self.list(served.to_vec()).await?, story_run(&run)))
+        };
+        run.map(|result| result.map_err(|error| error.to_string())).boxed()
+    }
+}
+
+fn from_source(
+    scenarios: &Scenarios,
+    root: &Path,
+    project: &Project,
+    catalog: &Catalog,
+    served: &[IndexEntry],
+) -> Vec<Story> {
+    let graph = project.graph();
+    let file_of = |entry: &IndexEntry| {
+        project.locate(&entry.import_path).unwrap_or_else(|| root.join(&entry.import_path))
+    };
+    let reached = |file: &Path| {
+        graph.dependencies(file).iter().map(|file| scenarios.relative(file)).collect_vec()
+    };
+    let entries = catalog.index.iter().chain(served).filter(|entry| entry.kind == EntryKind::Story);
+    let by_file =
+        entries.unique_by(|entry| &entry.id).into_group_map_by(|entry| &entry.import_path);
+
+    let mut stories = Vec::new();
+    for entries in by_file.values() {
+        let covers = reached(&file_of(entries[0]));
+        stories.extend(entries.iter().map(|entry| {
+            let mut story = story(scenarios, root, entry);
+            story.source_line = project.story_position(&entry.id).map(|(_, line)| line);
+            story.covers.extend(covers.iter().cloned());
+            story
+        }));
+    }
+    // The stories of a broken file are unknown, and must not pass for none.
+    let indexed: HashSet<PathBuf> = by_file.values().map(|entries| file_of(entries[0])).collect();
+    let troubled = catalog.diagnostics.iter().filter_map(|problem| project.locate(&problem.file));
+    for file in troubled.unique().filter(|file| !indexed.contains(file)) {
+        if graph.story_files().any(|story_file| **story_file == file)
+            && file.extension().is_none_or(|it| it != "mdx")
+        {
+            let path = scenarios.relative(&file);
+            stories.push(Story {
+                id: path.clone(),
+                name: "A story file that cannot be read".into(),
+                title: path.clone(),
+                source_file: path.clone(),
+                covers: vec![path],
+                ..Story::default()
+            });
+        }
+    }
+    stories
+}
+
+/// As much as an index alone can tell. Its paths are relative to `root`.
+fn story(scenarios: &Scenarios, root: &Path, entry: &IndexEntry) -> Story {
+    let path = |path: &String| scenarios.relative(&root.join(path));
+    let component = Some(&entry.component_path).filter(|path| root.join(path).is_file());
+    Story {
+        id: entry.id.clone(),
+        name: entry.name.clone(),
+        title: entry.title.clone(),
+        source_file: path(&entry.import_path),
+        source_line: None,
+        tags: entry
+            .tags
+            .iter()
+            .filter(|tag| !IMPLIED_TAGS.contains(&tag.as_str()))
+            .cloned()
+            .collect(),
+        covers: [&entry.import_path].into_iter().chain(component).map(path).collect(),
+        excluded: !entry.has_tag("test"),
+    }
+}
+
+fn story_run(run: &TestRun) -> StoryRun {
+    let result = |result: &storybook_browser::StoryResult| {
+        let steps = result.steps.iter().map(|step| PlayStep {
+            text: step.name.clone(),
+            status: if step.status == StepStatus::Passed { Status::Passed } else { Status::Failed },
+            duration: Duration::try_from_secs_f64(step.duration_ms / 1e3).unwrap_or_default(),
+        });
+        let places = result.failure.iter().flat_map(|failure| &failure.places).join("\n");
+        StoryResult {
+            id: result.story.id.clone(),
+            status: match result.verdict {
+                Verdict::Passed => Status::Passed,
+                Verdict::Failed => Status::Failed,
+                Verdict::Skipped => Status::Skipped,
+            },
+            duration: result.duration,
+            error: result.reason(),
+            stack: Some(places).filter(|places| !places.is_empty()),
+            is_inaccessible: result.verdict == Verdict::Failed && result.failure.is_none(),
+            steps: steps.collect(),
+        }
+    };
+    StoryRun {
+        started: run.built_at.map_or(run.started_at, |built| built.min(run.started_at)).into(),
+        is_static_build: run.built_at.is_some(),
+        checked_accessibility: run.a11y,
+        results: run.stories.iter().map(result).collect(),
     }
 }

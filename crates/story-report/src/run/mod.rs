@@ -24,6 +24,8 @@ use crate::model::Status;
 use crate::query::Item;
 use crate::{Error, Page, Reply, Result, Scenarios, Session, StoryRunner};
 
+const STATIC_BUILD: &str = "Ran in a static build: rebuild it to test edits.";
+
 /// A scenario's row, or why it has none.
 type Lookup = Result<usize, String>;
 
@@ -158,6 +160,7 @@ impl Scenarios {
             };
         let results: FxHashMap<_, _> =
             run.results.iter().map(|result| (result.id.clone(), result.clone())).collect();
+        let caveat = if run.is_static_build { STATIC_BUILD } else { "" };
         let recorded = if options.refresh_report {
             self.blocking(move |this| this.record_stories(&stories, Some(&run))).await
         } else {
@@ -179,7 +182,8 @@ impl Scenarios {
                 exit_code: Some(i32::from(!ok)),
                 command: "run-story-tests".into(),
                 args: vec![id],
-                stderr: result.error.clone().unwrap_or_default(),
+                stdout: caveat.into(),
+                stderr: result.error.iter().chain(&result.stack).join("\n"),
                 refresh,
                 ..Outcome::about(index.row(row))
             };

@@ -95,7 +95,11 @@ impl Scenarios {
         });
         let silenced =
             (trajectory.unresolved.iter().map(|known| known.id.as_str()).chain(failed_in_baseline))
-                .filter(|id| !status(id).is_some_and(Status::ran))
+                .filter(|id| {
+                    index
+                        .get(id)
+                        .is_none_or(|row| !row.scenario.status.ran() && !row.awaits_first_run())
+                })
                 .unique();
         let (deleted, skipped): (Vec<_>, Vec<_>) = silenced.partition(|id| status(id).is_none());
         let way_out = "If that is intended, call get_trajectory with reset: true and drop or renew the baseline.";

@@ -26,7 +26,12 @@ fn run(results: &[(&str, Status)]) -> StoryRun {
         status,
         ..StoryResult::default()
     };
-    StoryRun { started: SystemTime::now(), results: results.iter().map(result).collect() }
+    StoryRun {
+        started: SystemTime::now(),
+        is_static_build: false,
+        checked_accessibility: true,
+        results: results.iter().map(result).collect(),
+    }
 }
 
 /// Passes every story it is asked for.
@@ -101,19 +106,28 @@ fn partial_runs_add_up_and_never_pass_for_a_whole_one() {
 }
 
 #[test]
-fn a_story_file_that_stops_parsing_is_stale_not_gone() {
+fn a_result_stays_tied_to_files_that_have_left_the_import_graph() {
     let project = Project::new();
-    project.write_earlier("src/b.stories.tsx", "fine", 60);
-    project
-        .scenarios
-        .record_stories(
-            &stories("a b"),
-            Some(&run(&[("a", Status::Passed), ("b", Status::Passed)])),
-        )
-        .unwrap();
-    project.write("src/b.stories.tsx", "broken {");
-    project.scenarios.record_stories(&stories("a"), None).unwrap();
+    project.write_earlier("src/[slug]/Button.tsx", "code", 60);
+    project.scenarios.record_stories(&stories("a"), Some(&run(&[("a", Status::Passed)]))).unwrap();
+    std::fs::remove_file(project.root.join("src/[slug]/Button.tsx")).unwrap();
+    let mut now = stories("a");
+    now[0].covers.pop();
+    project.scenarios.record_stories(&now, None).unwrap();
     assert_eq!(project.reasons(), ["stale"]);
+}
+
+#[test]
+fn turning_accessibility_checks_off_does_not_clear_their_failure() {
+    let project = Project::new();
+    let mut failing = run(&[("a", Status::Failed)]);
+    failing.results[0].is_inaccessible = true;
+    project.scenarios.record_stories(&stories("a"), Some(&failing)).unwrap();
+    for (checked_accessibility, expected) in [(false, "failed"), (true, "passed")] {
+        let passing = StoryRun { checked_accessibility, ..run(&[("a", Status::Passed)]) };
+        project.scenarios.record_stories(&stories("a"), Some(&passing)).unwrap();
+        assert_eq!(project.list()[0]["status"], expected);
+    }
 }
 
 #[tokio::test]

@@ -3,6 +3,8 @@
 mod api;
 #[cfg(unix)]
 mod durability;
+#[cfg(unix)]
+mod stories;
 mod tools;
 
 use serde_json::{Value, json};
