@@ -15,6 +15,7 @@
 //! ```
 
 mod api;
+mod discover;
 mod eval;
 mod graph;
 mod imports;

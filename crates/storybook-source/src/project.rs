@@ -9,18 +9,15 @@ use itertools::Itertools;
 use path_clean::PathClean;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use storybook_catalog::{
-    Component, Contents, Diagnostic, IndexEntry,
-    read::{Files, STORY_INDEX, read_elements, read_storybook},
-};
+use storybook_catalog::{Contents, IndexEntry};
 
 use crate::{
     ImportGraph, Location, StorySpecifier, StorybookRef,
+    discover::{Discovered, Discovery, IndexedFiles, files_of},
     eval::{Space, with_evaluator},
-    snippet::Markup,
-    stories::{Match, Reading, assemble::assemble, config::Config},
+    stories::{Reading, assemble::assemble, config::Config},
     syntax::DeclKind,
-    workspace::{FileId, Trail, Workspace, glob::Glob, is_installed},
+    workspace::{FileId, Trail, Workspace, is_installed},
 };
 
 /// Parsers recurse, so their threads get stacks that no file of a permitted size exhausts in
@@ -31,8 +28,6 @@ pub(crate) static THREADS: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
         .thread_name(|index| format!("source-{index}"));
     builder.build().expect("threads can be started")
 });
-
-const BUILT_INDEX: &str = "storybook-static/index.json";
 
 /// Where a name is declared.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,14 +43,12 @@ pub struct Project {
     location: Location,
     given: Option<Vec<StorySpecifier>>,
     /// The files and titles in a running Storybook's index.
-    indexed: Option<Vec<(String, String)>>,
+    indexed: Option<IndexedFiles>,
     pub(crate) workspace: Workspace,
     pub(crate) config: Config,
     config_trail: Trail,
     readings: Vec<Reading>,
-    problems: Vec<Diagnostic>,
-    elements: Vec<Component>,
-    element_files: Vec<PathBuf>,
+    discovered: Discovered,
     graph: OnceLock<Arc<ImportGraph>>,
     pub(crate) tokens: parking_lot::Mutex<Option<crate::tokens::KnownTokens>>,
 }
@@ -87,14 +80,18 @@ impl Project {
     fn load(
         location: Location,
         given: Option<Vec<StorySpecifier>>,
-        indexed: Option<Vec<(String, String)>>,
+        indexed: Option<IndexedFiles>,
     ) -> Self {
         THREADS.install(|| {
             let mut workspace = Workspace::new(&location.root);
             let (config, config_trail) = with_evaluator(&workspace, |evaluator| {
                 Config::read(evaluator, &location.config_dir)
             });
-            workspace.configure(config.aliases.clone(), config.tsconfig.clone());
+            workspace.configure(
+                config.aliases.clone(),
+                config.tsconfig.clone(),
+                config.ambient.clone(),
+            );
             let mut project = Self {
                 location,
                 given,
@@ -103,14 +100,12 @@ impl Project {
                 config,
                 config_trail,
                 readings: Vec::new(),
-                problems: Vec::new(),
-                elements: Vec::new(),
-                element_files: Vec::new(),
+                discovered: Discovered::default(),
                 graph: OnceLock::new(),
                 tokens: Default::default(),
             };
-            let matches = project.find_files();
-            project.read(matches, |_, _| false);
+            project.discover();
+            project.read(|_, _| false);
             project
         })
     }
@@ -122,13 +117,13 @@ impl Project {
 
     /// Everything that is known about it.
     pub fn contents(&self) -> Contents {
-        let mut contents = assemble(&self.readings, &self.config, self.elements.clone());
-        let all = self
-            .problems
-            .iter()
-            .cloned()
-            .chain(contents.diagnostics)
-            .chain(self.workspace.diagnostics().sorted_by(|a, b| a.file.cmp(&b.file)));
+        let mut contents = assemble(&self.readings, &self.config, self.discovered.elements.clone());
+        let trails = self.readings.iter().map(|reading| &reading.trail).chain([&self.config_trail]);
+        let all = self.discovered.problems.iter().cloned().chain(contents.diagnostics).chain(
+            THREADS.install(|| {
+                self.workspace.diagnostics(trails.flat_map(|trail| trail.files.iter().copied()))
+            }),
+        );
         contents.diagnostics = all.unique_by(ToString::to_string).collect();
         let file = contents.components.first().map_or("package.json", |it| &it.story_path);
         if let Some(package) = self.workspace.package_of(&self.location.root.join(file).clean()) {
@@ -158,19 +153,12 @@ impl Project {
                 return true;
             }
             self.graph.take();
-            let is_rematched = changes.layout
-                || changes
-                    .files
-                    .iter()
-                    .any(|file| self.element_files.contains(file) || file.ends_with(BUILT_INDEX));
-            let matches = if is_rematched {
-                self.find_files()
-            } else {
-                self.readings.iter().map(|it| it.source.clone()).collect()
-            };
-            self.read(matches, |workspace, trail| {
-                trail.files.is_disjoint(&edited) && (!relinked || workspace.still_leads(trail))
-            });
+            if changes.layout
+                || changes.files.iter().any(|file| self.discovered.read_from.contains(file))
+            {
+                self.discover();
+            }
+            self.read(|workspace, trail| workspace.holds(trail, &edited, relinked));
             true
         })
     }
@@ -229,9 +217,7 @@ impl Project {
 
     /// The file or folder at a path from the project's root, if it exists and is in its repository.
     pub fn locate(&self, path: &str) -> Option<PathBuf> {
-        dunce::canonicalize(self.location.root.join(path))
-            .ok()
-            .filter(|path| self.workspace.contains(path))
+        self.workspace.locate(path)
     }
 
     /// Whether part of `stories` needs running, so that some stories may be missing.
@@ -247,140 +233,32 @@ impl Project {
         if is_news {
             self.indexed = files;
             self.graph.take();
-            let matches = self.find_files();
-            THREADS.install(|| self.read(matches, |_, _| true));
+            THREADS.install(|| {
+                self.discover();
+                self.read(|_, _| true);
+            });
         }
         is_news
     }
 
-    /// The files in the index of the running Storybook, or else of a built one.
-    fn indexed_files(&mut self) -> Vec<Match> {
-        let workspace = &self.workspace;
-        let files = self.indexed.clone().unwrap_or_else(|| {
-            let mut built = Files::default();
-            built.insert(STORY_INDEX, workspace.disk.read(&self.location.root.join(BUILT_INDEX)).unwrap_or_default().into_bytes());
-            let index = read_storybook(&built).map(|contents| contents.index);
-            let advice = match index {
-                Ok(_) => format!("so its files are those in {BUILT_INDEX}, and newer ones are missing"),
-                Err(_) => "so its stories are missing. Give a running Storybook as --storybook-url, or build one into storybook-static".to_owned(),
-            };
-            let advised = |problem: &Diagnostic| Diagnostic { message: format!("{}, {advice}", problem.message), ..problem.clone() };
-            self.problems.extend(self.config.unread.iter().map(advised));
-            files_of(&index.unwrap_or_default())
-        });
-        let matches = files.into_iter().filter_map(|(path, title)| {
-            let file = self.locate(&path).filter(|file| file.is_file())?;
-            Some(Match {
-                file: workspace.id(&file),
-                path,
-                title_prefix: String::new(),
-                indexed_title: Some(title),
-            })
-        });
-        matches.collect()
-    }
-
-    fn find_files(&mut self) -> Vec<Match> {
-        let workspace = &self.workspace;
-        let main = workspace.display(&self.location.config_dir);
-        self.problems.clear();
-        let mut matches = Vec::new();
-        for StorySpecifier { directory, files, title_prefix } in
-            self.given.as_ref().unwrap_or(&self.config.specifiers)
-        {
-            let directory = self.location.config_dir.join(directory).clean();
-            match Glob::new(files) {
-                Ok(_) if !workspace.may_read(&directory) => {
-                    self.problems.push(Diagnostic::new(
-                        &main,
-                        format!(
-                            "{} is outside the repository, so it is not read",
-                            directory.display()
-                        ),
-                    ));
-                }
-                Ok(glob) => {
-                    matches.extend(glob.find(&workspace.disk, &directory).into_iter().map(|path| {
-                        Match {
-                            file: workspace.id(&directory.join(&path)),
-                            title_prefix: title_prefix.clone(),
-                            indexed_title: None,
-                            path,
-                        }
-                    }))
-                }
-                Err(message) => self.problems.push(Diagnostic::new(&main, message)),
-            }
-        }
-        if self.needs_index() {
-            matches.extend(self.indexed_files());
-        }
-        self.read_elements();
-        matches.into_iter().unique_by(|found| found.file).collect()
-    }
-
-    /// The Custom Elements Manifests or the Compodoc file.
-    fn read_elements(&mut self) {
-        let (workspace, root) = (&self.workspace, &self.location.root);
-        let name = match self.config.markup() {
-            Some(Markup::Html) => "custom-elements.json",
-            Some(Markup::Angular) => "documentation.json",
-            _ => return,
-        };
-        let imported =
-            self.config.preview.map(|preview| workspace.module(preview)).into_iter().flat_map(
-                |preview| {
-                    let specifiers = preview.block.decls.iter().filter_map(|it| {
-                        if let DeclKind::Import(it) = &it.kind { Some(&it.specifier) } else { None }
-                    });
-                    specifiers.filter(|it| it.ends_with(name)).filter_map(|it| {
-                        Some(workspace.path(workspace.link(preview, it)?).to_path_buf())
-                    })
-                },
-            );
-        let declared = workspace
-            .package_of(&root.join(name))
-            .and_then(|it| Some(it.directory.join(it.json["customElements"].as_str()?).clean()));
-        let usual =
-            [root.join(name), root.join("dist").join(name), self.location.config_dir.join(name)];
-        let readable =
-            |path: &PathBuf| dunce::canonicalize(path).is_ok_and(|path| workspace.may_read(&path));
-        self.element_files = imported.filter(readable).collect();
-        if self.element_files.is_empty() {
-            self.element_files.extend(declared.into_iter().chain(usual).find(readable));
-        }
-        self.elements.clear();
-        for path in &self.element_files {
-            match workspace.disk.read(path) {
-                Ok(text) => self.elements.extend(read_elements(
-                    &workspace.display(path),
-                    text.as_bytes(),
-                    &mut self.problems,
-                )),
-                Err(error) => self.problems.push(Diagnostic::new(
-                    workspace.display(path),
-                    format!("cannot be read: {error}"),
-                )),
-            }
-        }
-        if self.element_files.is_empty() {
-            self.problems.push(Diagnostic::new(
-                name,
-                "is missing, so components have no API. Generate it in the project's root",
-            ));
-        }
+    fn discover(&mut self) {
+        let discovery = Discovery::new(&self.workspace, &self.location, &self.config);
+        self.discovered = discovery.run(self.given.as_deref(), self.indexed.as_ref());
     }
 
     /// Reads the matched files, but for those whose earlier reading still holds.
-    fn read(&mut self, matches: Vec<Match>, holds: impl Fn(&Workspace, &Trail) -> bool + Sync) {
+    fn read(&mut self, holds: impl Fn(&Workspace, &Trail) -> bool + Sync) {
         let workspace = &self.workspace;
         let kept = std::mem::take(&mut self.readings)
             .into_par_iter()
             .filter(|reading| holds(workspace, &reading.trail));
         let mut kept: FxHashMap<FileId, Reading> =
             kept.map(|reading| (reading.source.file, reading)).collect();
-        let work = matches
-            .into_iter()
+        let work = self
+            .discovered
+            .matches
+            .iter()
+            .cloned()
             .map(|found| kept.remove(&found.file).filter(|it| it.source == found).ok_or(found))
             .collect_vec();
 
@@ -402,13 +280,4 @@ impl Project {
             .map(|it| it.unwrap_or_else(|found| Reading::of(workspace, &self.config, found)))
             .collect();
     }
-}
-
-/// Each file of an index, with its title.
-fn files_of(index: &[IndexEntry]) -> Vec<(String, String)> {
-    index
-        .iter()
-        .unique_by(|entry| &entry.import_path)
-        .map(|entry| (entry.import_path.clone(), entry.title.clone()))
-        .collect()
 }

@@ -300,7 +300,12 @@ impl<'e, 'a> Printer<'e, 'a> {
     }
 
     fn evaluated(&self, whole: Type<'a>, nesting: u8) -> Vec<Choice> {
-        whole.members().iter().map(|member| self.single(*member, nesting)).collect()
+        let has = |tag| whole.members().iter().any(|member| member.same(Type::Str(tag)));
+        let is_any_tag = ["abbr", "colgroup", "polyline"].into_iter().all(has);
+        let others =
+            whole.members().iter().filter(|member| !is_any_tag || !matches!(member, Type::Str(_)));
+        let any_tag = is_any_tag.then(|| ("keyof JSX.IntrinsicElements".to_owned(), false));
+        any_tag.into_iter().chain(others.map(|member| self.single(*member, nesting))).collect()
     }
 
     fn single(&self, single: Type<'a>, nesting: u8) -> Choice {
@@ -333,7 +338,9 @@ impl<'e, 'a> Printer<'e, 'a> {
             Type::Object(object) => return self.object(object, nesting),
             Type::Opaque(name, args) => self.applied(name, args, nesting),
             Type::DomKeys(_) => "string".to_owned(),
-            Type::Union(_) | Type::Unresolved(_) | Type::Hole(_) => "unknown".to_owned(),
+            Type::Union(_) | Type::Unresolved(_) | Type::Hole(_) | Type::Variadic(..) => {
+                "unknown".to_owned()
+            }
         };
         (text, false)
     }

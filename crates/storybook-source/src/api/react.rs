@@ -33,7 +33,8 @@ pub(super) fn read<'a>(
     };
     let props =
         evaluator.either(&calls.iter().map(|call| first_param(evaluator, *call)).collect_vec());
-    let whole = evaluator.force(props);
+    let whole =
+        if calls.is_empty() { Type::NEVER } else { evaluator.as_props(evaluator.force(props)) };
     let flat = evaluator.flatten(whole);
 
     let destructured = trace.destructured(evaluator);

@@ -115,6 +115,7 @@ impl<'a> Evaluator<'a> {
                 }))
             }
             (unknown @ Type::Unresolved(_), _) | (_, unknown @ Type::Unresolved(_)) => unknown,
+            _ if a.is(Keyword::Any) || b.is(Keyword::Any) => Type::ANY,
             _ if self.assignable(a, b) => a,
             _ if self.assignable(b, a) => b,
             (Type::Opaque(..), other) | (other, Type::Opaque(..)) => other,

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::syntax::{DeclKind, Expr, ExprKind, Interface, Keyword, Name, TypeKind};
+use crate::workspace::Choices;
 
 impl<'a> Evaluator<'a> {
     /// The type that `symbol` names, given these type arguments.
@@ -14,7 +15,7 @@ impl<'a> Evaluator<'a> {
                 self.unresolved(format!("`{specifier}` has no readable types"))
             }
             Symbol::Declared(declared) if args.is_empty() => {
-                self.once(declared, Space::Type, || self.declared_type(declared, args))
+                self.once(declared, Space::Type, || self.shared_type(declared))
             }
             Symbol::Declared(declared) => self.declared_type(declared, args),
         }
@@ -41,6 +42,39 @@ impl<'a> Evaluator<'a> {
                 result
             }
         }
+    }
+
+    /// A declaration without type arguments. If it is a costly union of strings, every evaluator gets it.
+    fn shared_type(&self, declared: Declared<'a>) -> Type<'a> {
+        const COSTLY: u32 = 2000;
+        let key = (declared.scope.module.id, declared.decls[0].name.clone());
+        let shared = &self.workspace.known_choices;
+        let known =
+            declared.scope.is_top_level().then(|| shared.lock().get(&key).cloned()).flatten();
+        if let Some(known) = known {
+            self.trail.borrow_mut().extend(&known.trail);
+            return Type::Union(
+                self.slice(known.strings.iter().map(|it| Type::Str(self.text(it)))),
+            );
+        }
+        let before = self.steps.get();
+        let result = self.declared_type(declared, &[]);
+        if self.steps.get().saturating_sub(before) > COSTLY
+            && declared.scope.is_top_level()
+            && strings_of(result).is_some()
+        {
+            // Once more alone, to learn what this type depends on and nothing else.
+            let (strings, trail) = with_evaluator(self.workspace, |alone| {
+                let module = alone.module(key.0);
+                alone.begin(module);
+                strings_of(alone.declared_type(
+                    Declared { decls: module.block.named(&key.1), scope: alone.top(module) },
+                    &[],
+                ))
+            });
+            shared.lock().extend(strings.map(|strings| (key, Choices { strings, trail }.into())));
+        }
+        result
     }
 
     fn declared_type(&self, declared: Declared<'a>, args: &'a [Lazy<'a>]) -> Type<'a> {
@@ -125,10 +159,22 @@ impl<'a> Evaluator<'a> {
     ) -> Type<'a> {
         let scope = self.apply(&interface.params, args, scope);
         let own = self.shape(&interface.shape, scope);
-        let bases = interface.extends.iter().map(|base| self.common(self.evaluate(base, scope)));
+        let bases = interface
+            .extends
+            .iter()
+            .map(|base| self.common(self.as_props(self.evaluate(base, scope))));
         self.object(
             bases.fold(own, |own, base| self.merge(own, base, |own, base| own.documented_by(base))),
         )
+    }
+
+    /// Working code does not take its props from `never`, so the evaluator must have gone astray.
+    pub(crate) fn as_props(&self, props: Type<'a>) -> Type<'a> {
+        if props.is(Keyword::Never) {
+            Type::Unresolved("a type is too intricate to evaluate")
+        } else {
+            props
+        }
     }
 
     pub(super) fn enum_members(
@@ -189,4 +235,12 @@ impl<'a> Evaluator<'a> {
             _ => Type::Opaque(name, args),
         }
     }
+}
+
+fn strings_of(whole: Type) -> Option<Vec<Name>> {
+    let Type::Union(members) = whole else { return None };
+    members
+        .iter()
+        .map(|member| if let Type::Str(text) = member { Some((*text).into()) } else { None })
+        .collect()
 }

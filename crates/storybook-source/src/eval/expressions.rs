@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::*;
 use crate::syntax::{Call, Class, DeclKind, Expr, ExprKind, Function, Keyword, Pattern, Property};
+use crate::workspace::Origin;
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn type_of(&self, expr: &'a Expr, scope: Scope<'a>, literals: Literals) -> Type<'a> {
@@ -233,10 +234,10 @@ impl<'a> Evaluator<'a> {
         let callee = self.type_of(&call.callee, scope, Literals::Keep);
         let args: Vec<_> = call.args.iter().map(|arg| self.lazy_value(arg, scope)).collect();
         let explicit = self.lazies(&call.type_args, scope);
-        let mut first = None;
-        for signature in self.common(callee).calls {
+        let (mut first, overloads) = (None, self.common(callee).calls);
+        for signature in overloads {
             let (result, fits) = self.try_call(*signature, explicit, &args);
-            if fits {
+            if overloads.len() == 1 || (fits && !self.has_excess(*signature, call)) {
                 return self.force(result);
             }
             first = first.or(Some(result));
@@ -251,6 +252,27 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Whether an object literal among the arguments has a key that the signature does not know.
+    fn has_excess(&self, Signature { function, scope }: Signature<'a>, call: &'a Call) -> bool {
+        let (scope, _) = self.with_holes(&function.type_params, scope, false);
+        function.params.iter().zip(&call.args).any(|(param, arg)| {
+            let (ExprKind::Object(given), Type::Object(wanted)) =
+                (&arg.uncast().kind, self.force(self.param_type(param, scope)))
+            else {
+                return false;
+            };
+            let is_closed =
+                wanted.indexes.is_empty() && wanted.gaps.is_empty() && wanted.doms.is_empty();
+            let mut keys = given.iter().filter_map(|property| property.key.as_ref()?.as_str());
+            is_closed && !self.is_prelude(scope) && keys.any(|key| wanted.member(key).is_none())
+        })
+    }
+
+    /// The preludes declare only the options that matter to props.
+    fn is_prelude(&self, scope: Scope<'a>) -> bool {
+        scope.module.origin == Origin::Prelude
+    }
+
     /// The result of a call, and whether the arguments suit the signature.
     fn try_call(
         &self,
@@ -258,8 +280,8 @@ impl<'a> Evaluator<'a> {
         explicit: &[Lazy<'a>],
         args: &[Lazy<'a>],
     ) -> (Lazy<'a>, bool) {
-        let (probing, holes) = self.with_holes(&function.type_params, scope);
-        holes.iter().zip(explicit).for_each(|(hole, given)| hole.set(Some(given)));
+        let (probing, holes) = self.with_holes(&function.type_params, scope, false);
+        holes.iter().zip(explicit).for_each(|(hole, given)| hole.found.set(Some(given)));
         let takes_rest = function.params.last().is_some_and(|param| param.rest);
         let mut fits =
             explicit.len() <= holes.len() && (takes_rest || args.len() <= function.params.len());
@@ -275,11 +297,10 @@ impl<'a> Evaluator<'a> {
         let mut inner = scope;
         for (at, (param, hole)) in function.type_params.iter().zip(holes).enumerate() {
             // Once any type argument is written, the rest take their defaults.
-            let found = hole.get().filter(|_| {
-                explicit.is_empty()
-                    || at < explicit.len()
-                    || scope.module.origin == crate::workspace::Origin::Prelude
-            });
+            let found = hole
+                .found
+                .get()
+                .filter(|_| explicit.is_empty() || at < explicit.len() || self.is_prelude(scope));
             inner = self.bind(
                 inner,
                 Space::Type,

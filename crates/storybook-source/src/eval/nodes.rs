@@ -60,18 +60,29 @@ impl<'a> Evaluator<'a> {
 
     /// From elements, and whether each is spread.
     pub(super) fn tuple(&self, elements: impl Iterator<Item = (Lazy<'a>, bool)>) -> Type<'a> {
-        let (mut items, mut is_fixed) = (Vec::new(), true);
+        let (mut items, mut spreads) = (Vec::new(), Vec::new());
         for (element, is_spread) in elements {
             match is_spread.then(|| self.force(element)) {
                 None => items.push(element),
                 Some(Type::Tuple(spread)) if items.len() < MAX_COMBINATIONS => items.extend(spread),
-                Some(list) => {
-                    is_fixed = false;
-                    items.push(self.ready(self.index(list, Type::NUMBER)));
+                Some(_) => {
+                    spreads.push(items.len());
+                    items.push(element);
                 }
             }
         }
-        if is_fixed { Type::Tuple(self.slice(items)) } else { Type::Array(self.either(&items)) }
+        match spreads[..] {
+            [] => Type::Tuple(self.slice(items)),
+            [at] if items.iter().any(|item| matches!(self.force(item), Type::Hole(_))) => {
+                Type::Variadic(self.slice(items), at)
+            }
+            _ => {
+                spreads.into_iter().for_each(|at| {
+                    items[at] = self.ready(self.index(self.force(items[at]), Type::NUMBER))
+                });
+                Type::Array(self.either(&items))
+            }
+        }
     }
 
     pub(super) fn shape(&self, shape: &'a Shape, scope: Scope<'a>) -> Object<'a> {
@@ -125,7 +136,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn branch(&self, node: &'a Conditional, check: Lazy<'a>, scope: Scope<'a>) -> Type<'a> {
-        let (pattern_scope, holes) = self.with_holes(&node.infers, scope);
+        let (pattern_scope, holes) = self.with_holes(&node.infers, scope, true);
         let extends = self.lazy(&node.extends, pattern_scope);
         let takes_anything = matches!(
             self.force(extends),
@@ -142,7 +153,7 @@ impl<'a> Evaluator<'a> {
         let is_any = !takes_anything && self.force(check).is(Keyword::Any);
         let mut inner = scope;
         for (param, hole) in node.infers.iter().zip(holes) {
-            let found = hole.get().unwrap_or_else(|| {
+            let found = hole.found.get().unwrap_or_else(|| {
                 self.ready(if is_any { Type::ANY } else { Type::Keyword(Keyword::Unknown) })
             });
             if param
@@ -163,9 +174,12 @@ impl<'a> Evaluator<'a> {
         &self,
         params: &'a [TypeParam],
         mut scope: Scope<'a>,
-    ) -> (Scope<'a>, Vec<&'a Cell<Option<Lazy<'a>>>>) {
-        let holes: Vec<&Cell<_>> =
-            params.iter().map(|_| &*self.arena.alloc(Cell::new(None))).collect();
+        gathers: bool,
+    ) -> (Scope<'a>, Vec<&'a Hole<'a>>) {
+        let holes: Vec<&Hole> = params
+            .iter()
+            .map(|_| &*self.arena.alloc(Hole { found: Cell::new(None), gathers }))
+            .collect();
         for (param, hole) in params.iter().zip(&holes) {
             scope = self.bind(scope, Space::Type, &param.name, self.ready(Type::Hole(hole)));
         }
@@ -173,12 +187,19 @@ impl<'a> Evaluator<'a> {
     }
 
     fn mapped(&self, node: &'a Mapped, scope: Scope<'a>) -> Type<'a> {
+        let element = |key, scope| {
+            self.lazy(&node.value, self.bind(scope, Space::Type, &node.key, self.ready(key)))
+        };
         if let TypeKind::KeyOf(operand) = &node.keys.kind {
             return self.distribute(operand, scope, |source, scope| match self.force(source) {
                 source @ (Type::Object(_) | Type::Union(_)) => {
                     self.map_keys(node, self.keys_of(source), self.common(source), scope)
                 }
                 Type::Hole(_) => Type::ANY,
+                Type::Tuple(items) => Type::Tuple(
+                    self.slice((0..items.len()).map(|at| element(Type::Num(at as f64), scope))),
+                ),
+                Type::Array(_) => Type::Array(element(Type::NUMBER, scope)),
                 unchanged => unchanged,
             });
         }

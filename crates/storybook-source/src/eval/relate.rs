@@ -2,7 +2,7 @@
 //! is compared with.
 
 use super::*;
-use crate::syntax::{Keyword, Param};
+use crate::syntax::{Keyword, Param, TypeKind};
 
 /// Types that agree this many members deep are taken to agree.
 const MAX_NESTING: u32 = 5;
@@ -19,7 +19,7 @@ impl<'a> Evaluator<'a> {
     fn relate_at(&self, source: Lazy<'a>, target: Lazy<'a>, nesting: u32) -> bool {
         match self.force(target) {
             Type::Hole(hole) => {
-                hole.set(hole.get().or(Some(source)));
+                hole.offer(source, |known| self.either(&[known, source]));
                 true
             }
             Type::Keyword(Keyword::Any | Keyword::Unknown) => true,
@@ -71,6 +71,16 @@ impl<'a> Evaluator<'a> {
             (Type::Tuple(items), Type::Tuple(wanted)) => {
                 items.len() == wanted.len()
                     && every(items.iter().zip(wanted).map(|(item, wanted)| deeper(item, wanted)))
+            }
+            (Type::Tuple(items), Type::Variadic(wanted, at)) if items.len() + 1 >= wanted.len() => {
+                let spread = at..items.len() - (wanted.len() - at - 1);
+                let rest = self.ready(Type::Tuple(&items[spread.clone()]));
+                let grouped = items[..at]
+                    .iter()
+                    .copied()
+                    .chain([rest])
+                    .chain(items[spread.end..].iter().copied());
+                every(grouped.zip(wanted).map(|(item, wanted)| deeper(item, wanted)))
             }
             (Type::Opaque(name, args), Type::Opaque(wanted, wanted_args)) => {
                 name == wanted
@@ -140,6 +150,13 @@ impl<'a> Evaluator<'a> {
     fn signature_fits(&self, own: Signature<'a>, wanted: Signature<'a>, nesting: u32) -> bool {
         let (scope, _) = self.leave_free(&own.function.type_params, own.scope);
         let wanted_scope = self.apply(&wanted.function.type_params, &[], wanted.scope);
+        // The idiom that tests two types for equality.
+        if let (Some(a), Some(b)) = (equality_operand(own), equality_operand(wanted)) {
+            let (a, b) = (self.evaluate(a, scope), self.evaluate(b, wanted_scope));
+            return a.is(Keyword::Any) == b.is(Keyword::Any)
+                && self.assignable(a, b)
+                && self.assignable(b, a);
+        }
         let params: Vec<_> =
             own.function.params.iter().map(|param| self.param_type(param, scope)).collect();
         for (at, param) in wanted.function.params.iter().enumerate() {
@@ -148,7 +165,14 @@ impl<'a> Evaluator<'a> {
                 false => params.get(at).copied(),
             };
             if let Some(given) = given {
-                self.relate_at(given, self.param_type(param, wanted_scope), nesting);
+                let wanted = self.param_type(param, wanted_scope);
+                match self.force(wanted) {
+                    // What several functions take must suit them all: `UnionToIntersection`.
+                    Type::Hole(hole) => {
+                        hole.offer(given, |known| self.thunk(Source::Both(known, given)))
+                    }
+                    _ => _ = self.relate_at(given, wanted, nesting),
+                }
             }
         }
         let result = self.result(own.function, scope);
@@ -198,4 +222,25 @@ impl<'a> Evaluator<'a> {
 /// Like `all`, but it goes on after a miss, so that every hole is filled.
 fn every(results: impl Iterator<Item = bool>) -> bool {
     results.filter(|fits| !fits).count() == 0
+}
+
+impl<'a> Hole<'a> {
+    fn offer(&self, candidate: Lazy<'a>, combine: impl FnOnce(Lazy<'a>) -> Lazy<'a>) {
+        self.found.set(Some(match self.found.get() {
+            Some(known) if self.gathers && !std::ptr::eq(known, candidate) => combine(known),
+            known => known.unwrap_or(candidate),
+        }));
+    }
+}
+
+/// `X` in `<T>() => T extends X ? 1 : 2`.
+fn equality_operand(call: Signature<'_>) -> Option<&TypeNode> {
+    match &call.function.returns.as_ref()?.kind {
+        TypeKind::Conditional(test)
+            if call.function.params.is_empty() && call.function.type_params.len() == 1 =>
+        {
+            Some(&test.extends)
+        }
+        _ => None,
+    }
 }

@@ -29,8 +29,16 @@ pub(crate) enum Type<'a> {
     Opaque(&'a str, &'a [Lazy<'a>]),
     /// Could not be worked out, for this reason.
     Unresolved(&'a str),
-    /// A type being inferred. It takes the first type that it is compared with.
-    Hole(&'a Cell<Option<Lazy<'a>>>),
+    /// A type being inferred. It takes the type that it is compared with.
+    Hole(&'a Hole<'a>),
+    /// A pattern such as `[infer Head, ...infer Rest]`, and the place of its spread element.
+    Variadic(&'a [Lazy<'a>], usize),
+}
+
+pub(crate) struct Hole<'a> {
+    pub found: Cell<Option<Lazy<'a>>>,
+    /// An `infer` gathers all that it meets; a call's type parameter keeps the first.
+    pub gathers: bool,
 }
 
 /// The reason given for a parameter that has no annotation.

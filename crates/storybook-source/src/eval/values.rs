@@ -8,7 +8,7 @@ use path_clean::PathClean;
 use storybook_catalog::text::{one_line, shorten};
 
 use super::*;
-use crate::syntax::{Call, DeclKind, Expr, ExprKind, Function, Pattern};
+use crate::syntax::{Call, DeclKind, Expr, ExprKind, Function, Pattern, PatternField};
 
 /// Lists and strings stop growing here, however often they are doubled.
 const MAX_LENGTH: usize = 100_000;
@@ -432,16 +432,33 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Value<'a>> {
         let Function { params, body, .. } = function;
         let body = body.as_ref().filter(|body| body.is_plain)?;
-        let scope = params.iter().enumerate().try_fold(scope, |scope, (at, param)| {
-            let Pattern::Name(binding) = &param.pattern else {
-                return args.get(at).is_none().then_some(scope);
+        let mut scope = scope;
+        for (at, param) in params.iter().enumerate() {
+            let written = |expr: Option<&'a Expr>, scope| expr.map(|expr| Value { expr, scope });
+            let given = args.get(at).copied().or(written(param.default.as_deref(), scope));
+            let bindings = match &param.pattern {
+                Pattern::Name(binding) if !param.rest => vec![(binding, given)],
+                Pattern::Object { fields, rest: None } => {
+                    let value = |field: &'a PatternField| {
+                        given
+                            .and_then(|it| self.get(it, &field.key))
+                            .or(written(field.default.as_ref(), scope))
+                    };
+                    fields
+                        .iter()
+                        .map(|field| Some((field.binding.as_ref()?, value(field))))
+                        .collect::<Option<_>>()?
+                }
+                _ => return None,
             };
-            let given = args.get(at).map_or_else(
-                || self.ready(Type::UNDEFINED),
-                |arg| self.lazy_value(arg.expr, arg.scope),
-            );
-            Some(self.bind(scope, Space::Value, &binding.name, given))
-        })?;
+            for (binding, value) in bindings {
+                let value = value.map_or_else(
+                    || self.ready(Type::UNDEFINED),
+                    |it| self.lazy_value(it.expr, it.scope),
+                );
+                scope = self.bind(scope, Space::Value, &binding.name, value);
+            }
+        }
         Some(Value { expr: body.result.as_ref()?, scope: self.enter(scope, &body.block) })
     }
 }

@@ -143,7 +143,11 @@ impl<'e, 'a> Excerpt<'e, 'a> {
         let name = module.slice(mention.span);
         if !mention.top_level {
             // A parameter or constant of the factory that made the story.
-            let given = evaluator.value_of(evaluator.lookup(scope, name, Space::Value))?;
+            let symbol = evaluator.lookup(scope, name, Space::Value);
+            let Some(given) = evaluator.value_of(symbol) else {
+                return matches!(symbol, Symbol::Bound(_))
+                    .then(|| in_place(mention, name, "undefined".to_owned()));
+            };
             let code = self.value(given);
             return Some(in_place(mention, name, layout::operand(given.expr, code)));
         }

@@ -9,7 +9,7 @@ use crate::{
     eval::{Entries, Evaluator, Space, Value},
     snippet::Markup,
     syntax::{Block, DeclKind, Expr, ExprKind},
-    workspace::{FileId, Module, glob},
+    workspace::{FileId, Module, Workspace, glob},
 };
 
 const DEFAULT_FILES: &str = "**/*.@(mdx|stories.@(js|jsx|mjs|ts|tsx))";
@@ -61,7 +61,9 @@ pub(crate) struct Config {
     /// Before Storybook 9, `docs.autodocs` could switch pages on or off for every component.
     pub autodocs: Option<bool>,
     pub tags: Vec<String>,
+    pub main: Option<FileId>,
     pub preview: Option<FileId>,
+    pub ambient: Vec<FileId>,
     pub aliases: Vec<(String, PathBuf)>,
     pub tsconfig: Option<PathBuf>,
 }
@@ -89,7 +91,9 @@ impl Config {
                 if let ExprKind::Bool(flag) = it.expr.kind { Some(flag) } else { None }
             }),
             tags: ["dev", "test", "manifest"].map(str::to_owned).into(),
+            main: main.map(|main| main.id),
             preview: preview.map(|preview| preview.id),
+            ambient: ambient_files(workspace),
             tsconfig: setting(&["typescript", "reactDocgenTypescriptOptions", "tsconfigPath"])
                 .and_then(|path| Some(workspace.root.join(evaluator.string(path)?).clean())),
             ..Self::default()
@@ -137,6 +141,9 @@ impl Config {
             .function(stories)
             .and_then(|function| evaluator.invoke(function, &[]))
             .unwrap_or(stories);
+        if main.text.to_lowercase().contains("stories.push(") {
+            self.unread.push(Diagnostic::new(&file, "it adds to `stories` while it runs"));
+        }
         for entry in evaluator.items(list).unwrap_or_else(|| vec![stories]) {
             let text = |key| evaluator.get(entry, key).map(|value| evaluator.string(value));
             let specifier = evaluator
@@ -173,6 +180,21 @@ pub(crate) fn script_in(directory: &Path, name: &str) -> Option<PathBuf> {
         .iter()
         .map(|extension| directory.join(format!("{name}.{extension}")))
         .find(|path| path.is_file())
+}
+
+/// The declaration files in the folders where projects keep their global types.
+fn ambient_files(workspace: &Workspace) -> Vec<FileId> {
+    let folders = ["", "types", "@types", "typings", "src", "src/types", "src/@types"]
+        .map(|it| workspace.root.join(it).clean());
+    let files = folders.iter().flat_map(|folder| {
+        let listing = workspace.disk.list(folder);
+        listing
+            .iter()
+            .filter(|entry| entry.name.ends_with(".d.ts"))
+            .map(|entry| workspace.id(&folder.join(&entry.name)))
+            .collect::<Vec<_>>()
+    });
+    files.collect()
 }
 
 /// A configuration file's default export, over its named ones.

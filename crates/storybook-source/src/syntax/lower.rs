@@ -4,8 +4,8 @@ use oxc_ast::{Comment, ast::*};
 use oxc_span::{GetSpan, Span};
 
 use super::{
-    Block, Decl, DeclKind, EXPORT_ASSIGNMENT, Export, ExportTarget, Expr, ExprKind, Import, Name,
-    Pattern, TypeParam,
+    Block, Decl, DeclKind, EXPORT_ASSIGNMENT, Export, ExportTarget, Expr, ExprKind, GLOBAL_BLOCK,
+    Import, Name, Pattern, TypeParam,
 };
 
 /// Syntax nested deeper than this is kept as "something else".
@@ -239,7 +239,10 @@ impl<'s> Lowering<'s> {
                     kind,
                 });
             }
-            Declaration::TSGlobalDeclaration(_) => return,
+            Declaration::TSGlobalDeclaration(node) => {
+                let kind = DeclKind::Namespace(self.block(&node.body.body, true).into());
+                return block.decls.push(Decl { name: GLOBAL_BLOCK.into(), span, doc, kind });
+            }
         };
         if let Some(id) = node.id() {
             block.decls.push(Decl { name: id.name.as_str().into(), span, doc, kind });

@@ -207,21 +207,24 @@ impl Lowering<'_> {
             (
                 &param.pattern,
                 &param.type_annotation,
-                param.optional || param.initializer.is_some(),
+                param.initializer.as_deref(),
+                param.optional,
                 false,
             )
         });
         let rest = list
             .rest
             .iter()
-            .map(|param| (&param.rest.argument, &param.type_annotation, true, true));
-        let params = named.chain(rest).map(|(pattern, annotation, optional, rest)| Param {
-            span: pattern.span(),
-            pattern: self.pattern(pattern),
-            annotation: self.annotation(annotation.as_deref()),
-            optional,
-            rest,
-        });
+            .map(|param| (&param.rest.argument, &param.type_annotation, None, true, true));
+        let params =
+            named.chain(rest).map(|(pattern, annotation, default, optional, rest)| Param {
+                span: pattern.span(),
+                pattern: self.pattern(pattern),
+                annotation: self.annotation(annotation.as_deref()),
+                default: default.map(|value| self.expr(value).into()),
+                optional: optional || default.is_some(),
+                rest,
+            });
         Function {
             params: params.collect(),
             span: list.span,

@@ -32,6 +32,9 @@ impl Block {
 /// The name under which `export = value` is kept.
 pub(crate) const EXPORT_ASSIGNMENT: &str = "export=";
 
+/// The name under which `declare global { ... }` is kept.
+pub(crate) const GLOBAL_BLOCK: &str = "declare global";
+
 pub(crate) struct Export {
     pub span: Span,
     pub type_only: bool,
@@ -223,6 +226,7 @@ pub(crate) struct Param {
     pub span: Span,
     pub pattern: Pattern,
     pub annotation: Option<TypeNode>,
+    pub default: Option<Box<Expr>>,
     pub optional: bool,
     pub rest: bool,
 }

@@ -90,12 +90,29 @@ pub(crate) struct Trail {
     pub entries: FxHashMap<(FileId, String), Option<FileId>>,
 }
 
+impl Trail {
+    pub(crate) fn extend(&mut self, other: &Self) {
+        self.files.extend(&other.files);
+        self.links.extend(other.links.clone());
+        self.stars.extend(other.stars.clone());
+    }
+}
+
+pub(crate) struct Choices {
+    pub strings: Vec<Name>,
+    pub trail: Trail,
+}
+
 pub(crate) struct Workspace {
     /// Where Storybook runs; paths are shown relative to it.
     pub root: PathBuf,
     /// The git repository, if there is one. Imports out of it are not followed.
     repository: Option<PathBuf>,
     pub disk: Disk,
+    /// Declaration files that may declare global types.
+    pub ambient: Vec<FileId>,
+    /// Unions of strings that took long to work out, such as icon names, by their declaration.
+    pub known_choices: Mutex<FxHashMap<(FileId, Name), Arc<Choices>>>,
     resolver: Resolver,
     slots: boxcar::Vec<Slot>,
     ids: Mutex<FxHashMap<Arc<Path>, FileId>>,
@@ -111,6 +128,8 @@ impl Workspace {
             root: root.to_owned(),
             repository: repository.map(Path::to_owned),
             disk: Disk::new(top.to_owned()),
+            ambient: Vec::new(),
+            known_choices: Mutex::default(),
             resolver: Resolver::new(root, top),
             slots: PRELUDES
                 .iter()
@@ -120,7 +139,13 @@ impl Workspace {
         }
     }
 
-    pub(crate) fn configure(&mut self, aliases: Vec<(String, PathBuf)>, tsconfig: Option<PathBuf>) {
+    pub(crate) fn configure(
+        &mut self,
+        aliases: Vec<(String, PathBuf)>,
+        tsconfig: Option<PathBuf>,
+        ambient: Vec<FileId>,
+    ) {
+        self.ambient = ambient;
         self.resolver.configure(aliases, tsconfig);
         self.forget_links(true);
     }
@@ -201,6 +226,10 @@ impl Workspace {
         path.starts_with(&self.disk.top)
     }
 
+    pub(crate) fn locate(&self, path: &str) -> Option<PathBuf> {
+        dunce::canonicalize(self.root.join(path)).ok().filter(|path| self.contains(path))
+    }
+
     pub(crate) fn package_of(&self, path: &Path) -> Option<Arc<Package>> {
         self.resolver.package_of(&self.disk, path)
     }
@@ -267,6 +296,9 @@ impl Workspace {
         if relinked {
             self.forget_links(changes.layout);
         }
+        let mut known = std::mem::take(self.known_choices.get_mut());
+        known.retain(|_, choices| self.holds(&choices.trail, &edited, relinked));
+        self.known_choices = known.into();
         (edited, relinked)
     }
 
@@ -286,8 +318,12 @@ impl Workspace {
         }
     }
 
-    /// Whether every lookup on the trail still gives what it gave.
-    pub(crate) fn still_leads(&self, trail: &Trail) -> bool {
+    /// Whether what was computed from `trail` outlasts what [`Self::apply`] reported.
+    pub(crate) fn holds(&self, trail: &Trail, edited: &FxHashSet<FileId>, relinked: bool) -> bool {
+        trail.files.is_disjoint(edited) && (!relinked || self.still_leads(trail))
+    }
+
+    fn still_leads(&self, trail: &Trail) -> bool {
         trail
             .links
             .iter()
@@ -311,16 +347,22 @@ impl Workspace {
         Some(Diagnostic { position, ..Diagnostic::new(self.display(&module.path), &error.message) })
     }
 
-    /// The project's files that were read and do not parse.
-    pub(crate) fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
-        let modules = self.slots.iter().filter_map(|(_, slot)| slot.module.get());
-        modules
-            .filter(|module| module.origin == Origin::Project)
-            .filter_map(|module| self.diagnostic(module))
+    /// The project's files among `files`, or behind their `export *`, that do not parse.
+    pub(crate) fn diagnostics(&self, files: impl IntoIterator<Item = FileId>) -> Vec<Diagnostic> {
+        let (mut pending, mut seen) = (Vec::from_iter(files), FxHashSet::default());
+        let mut found = Vec::new();
+        while let Some(file) = pending.pop() {
+            if seen.insert(file) && !is_installed(self.path(file)) {
+                found.extend(self.diagnostic(self.module(file)));
+                pending.extend(self.star_targets(self.module(file)));
+            }
+        }
+        found.sort_by(|a, b| a.file.cmp(&b.file));
+        found
     }
 }
 
-pub(crate) fn repository_of(directory: &Path) -> Option<&Path> {
+fn repository_of(directory: &Path) -> Option<&Path> {
     directory.ancestors().find(|it| it.join(".git").exists())
 }
 

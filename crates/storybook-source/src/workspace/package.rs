@@ -45,10 +45,11 @@ impl Package {
         })
     }
 
-    /// The packages of the workspace whose root this is.
-    pub(crate) fn members(&self, disk: &Disk) -> Vec<Self> {
-        let yaml =
-            super::read_text(&self.directory.join("pnpm-workspace.yaml")).unwrap_or_default();
+    /// The packages of the workspace whose root is `directory`, its own among them.
+    pub(crate) fn members(disk: &Disk, directory: &Path) -> Vec<Self> {
+        let own = Self::read(disk, directory);
+        let json = own.as_ref().map(|own| own.json.clone()).unwrap_or_default();
+        let yaml = super::read_text(&directory.join("pnpm-workspace.yaml")).unwrap_or_default();
         let items = yaml.lines().skip_while(|line| !line.starts_with("packages:")).skip(1);
         let items = items.take_while(|line| !line.starts_with(char::is_alphabetic));
         let from_pnpm = items.filter_map(|line| {
@@ -56,19 +57,22 @@ impl Package {
                 line.trim().strip_prefix('-')?.split_whitespace().next()?.trim_matches(['"', '\'']),
             )
         });
-        let listed = self.json["workspaces"].get("packages").unwrap_or(&self.json["workspaces"]);
+        let listed = json["workspaces"].get("packages").unwrap_or(&json["workspaces"]);
         let patterns =
             listed.as_array().into_iter().flatten().filter_map(Value::as_str).chain(from_pnpm);
         let manifests = patterns.filter(|pattern| !pattern.starts_with('!')).flat_map(|pattern| {
             let pattern = format!("{}/package.json", pattern.trim_end_matches('/'));
             let Some((base, rest)) = super::glob::split(&pattern) else {
-                return vec![self.directory.join(pattern)];
+                return vec![directory.join(pattern)];
             };
-            let base = self.directory.join(base).clean();
+            let base = directory.join(base).clean();
             let found = Glob::new(rest).map(|glob| glob.find(disk, &base)).unwrap_or_default();
             found.into_iter().map(|path| base.join(path)).collect()
         });
-        manifests.filter_map(|manifest| Self::read(disk, manifest.clean().parent()?)).collect()
+        manifests
+            .filter_map(|manifest| Self::read(disk, manifest.clean().parent()?))
+            .chain(own)
+            .collect()
     }
 
     /// Whether others import it by name, as opposed to an application.

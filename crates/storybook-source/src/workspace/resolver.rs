@@ -125,8 +125,7 @@ impl Resolver {
         let members = self.members.get_or_init(|| {
             let roots =
                 self.root.ancestors().take_while(|directory| directory.starts_with(&self.top));
-            let roots = roots.filter_map(|directory| Package::read(disk, directory));
-            roots.flat_map(|root| root.members(disk).into_iter().chain([root])).collect()
+            roots.flat_map(|root| Package::members(disk, root)).collect()
         });
         members.iter().find(|package| package.name == name)?.source_of(disk, subpath)
     }

@@ -1,0 +1,111 @@
+use storybook_source::LocateError;
+
+use crate::*;
+
+const STORY: &str = "export default {}; export const A = {};";
+
+#[test]
+fn titles_come_from_paths_and_prefixes() {
+    let contents = read(&format!(
+        "//- .storybook/main.js
+        const path = require('path'); const dir = '../lib';
+        module.exports = {{ stories: async () => [path.join(__dirname, '../src/**/*.stories.@(ts|tsx)'), {{ directory: `${{dir}}/x`, titlePrefix: 'Lib' }}] }};
+        //- src/forms/Input/input.stories.tsx\n{STORY}
+        //- src/menu/index.stories.ts\n{STORY}
+        //- src/named.stories.ts\nconst meta = {{ id: 'Own Id', title: 'A/B' }} satisfies Meta; export {{ meta as default }}; export const withIcon2 = {{ name: 'Other' }};
+        //- lib/x/tag.stories.js\nexport default {{ title: 'Tag' }}; export const A = () => null; A.storyName = 'First';"
+    ));
+    let entries =
+        contents.index.iter().map(|it| format!("{} {} {}", it.id, it.title, it.name)).collect_vec();
+    assert_eq!(
+        entries,
+        [
+            "forms-input--a forms/input A",
+            "menu--a menu A",
+            "own-id--with-icon-2 A/B Other",
+            "lib-tag--a Lib/Tag First"
+        ]
+    );
+}
+
+#[test]
+fn only_stories_are_indexed() {
+    let contents = read(
+        "//- src/a.stories.ts\nexport default { excludeStories: /data$/i }; export const mockData = 1, One = {}; export type T = 1; export enum E {}
+        //- src/b.stories.ts\nexport default { includeStories: ['Two'] }; export const One = {}, Two = {};
+        //- src/c.stories.ts
+        import preview from '#.storybook/preview'; const meta = preview.type<{}>().meta({ tags: ['autodocs'] });
+        export const helper = 1; export const One = meta.story(); One.test('it works', () => {});",
+    );
+    assert_eq!(ids(&contents), ["a--one", "b--two", "c--docs", "c--one", "c--one:it-works"]);
+}
+
+#[test]
+fn tags_combine_and_decide_what_is_documented() {
+    let contents = read(
+        "//- .storybook/preview.ts\nexport default { tags: ['team'] }
+        //- src/a.stories.ts\nexport default { tags: ['!test'] }; export const Shown = { play() {} }, Hidden = { tags: ['!manifest', '!team'] };
+        //- src/b.stories.ts\nexport default { tags: ['!manifest'] }; export const A = {};",
+    );
+    let tags = contents.index.iter().map(|it| it.tags.join(" ")).collect_vec();
+    assert_eq!(tags, ["dev manifest team play-fn", "dev", "dev test team"]);
+    assert_eq!(
+        contents.components.iter().flat_map(|it| &it.stories).map(|it| &it.id).collect_vec(),
+        ["a--shown"]
+    );
+}
+
+#[test]
+fn pages_attach_to_their_stories() {
+    let contents = read(
+        "//- src/a.stories.ts\nexport default { title: 'Tag', tags: ['autodocs'] }; export const A = {};
+//- src/a.mdx\nimport * as S from './a.stories';\n\n<Meta of={S} />\n
+//- src/usage.mdx\nimport * as S from './a.stories';\n\n<Meta\n  of={S}\n/>\n
+//- src/guide.mdx\n```\n<Meta title=\"No\" />\n```\n\n<Meta title=\"Guides/A > B\" summary=\"Read me.\" />\n
+//- src/template.mdx\n<Meta isTemplate />\n",
+    );
+    assert_eq!(ids(&contents), ["tag--docs", "tag--a", "guides-a-b--docs", "tag--usage"]);
+    assert_eq!(contents.index[0].import_path, "./src/a.mdx");
+    assert_eq!(
+        (contents.components[0].docs.len(), contents.docs[0].summary.as_str()),
+        (2, "Read me.")
+    );
+}
+
+#[test]
+fn stories_that_need_running_come_from_an_index_or_are_guessed_aloud() {
+    let fixture = Fixture::new(&format!(
+        "//- .storybook/main.ts\nimport {{ find }} from 'kit';\nexport default {{ stories: find() }}\n//- src/a.stories.ts\n{STORY}"
+    ));
+    let mut project = fixture.open();
+    let guessed = project.contents();
+    assert_eq!((ids(&guessed), guessed.diagnostics[0].position), (vec!["src-a--a"], Some((2, 27))));
+    assert!(guessed.diagnostics[0].message.contains("found by their names"));
+
+    let entry = r#"{"type": "story", "id": "kit-a--a", "title": "Kit/a", "name": "A", "importPath": "./src/a.stories.ts"}"#;
+    fixture.write(
+        "storybook-static/index.json",
+        format!(r#"{{"v": 5, "entries": {{"kit-a--a": {entry}}}}}"#),
+    );
+    project.refresh();
+    let built = project.contents();
+    assert_eq!(ids(&built), ["kit-a--a"]);
+    assert!(project.needs_index() && project.use_index(&built.index));
+    assert_eq!(project.contents().diagnostics, []);
+}
+
+#[test]
+fn several_storybooks_are_named() {
+    let fixture = Fixture::new(
+        "//- apps/a/.storybook/main.ts\n\n//- apps/b/.storybook/main.js\nexport default { refs: { ui: { title: 'UI', url: 'http://localhost:1' }, off: { disable: true } } }",
+    );
+    let Err(LocateError::Several(roots)) = Location::find(&fixture.root) else { panic!() };
+    assert_eq!(roots, ["apps/a", "apps/b"].map(|it| fixture.root.join(it)));
+    for path in ["apps/b", "apps/b/.storybook", "apps/b/.storybook/main.js"] {
+        let location = Location::find(&fixture.root.join(path)).unwrap();
+        assert_eq!(
+            (&location.root, location.refs().iter().map(|it| &it.title).join(",")),
+            (&roots[1], "UI".to_owned())
+        );
+    }
+}
