@@ -16,7 +16,10 @@ use storybook_catalog::{
 use crate::{
     Location, StorySpecifier,
     snippet::Markup,
-    stories::{Match, config::Config},
+    stories::{
+        Match,
+        config::{Config, DEFAULT_FILES},
+    },
     syntax::DeclKind,
     workspace::{Workspace, glob::Glob},
 };
@@ -156,7 +159,7 @@ impl<'p> Discovery<'p> {
         let anywhere = |directory: &Path| {
             vec![StorySpecifier {
                 directory: directory.to_owned(),
-                files: "**/*.stories.@(js|jsx|mjs|ts|tsx)".to_owned(),
+                files: DEFAULT_FILES.to_owned(),
                 title_prefix: String::new(),
             }]
         };
@@ -167,6 +170,10 @@ impl<'p> Discovery<'p> {
             let mut guessed = self.found.matches.split_off(known);
             guessed.retain(|it| {
                 !it.path.split('/').any(|folder| ["dist", "build", "esm", "cjs"].contains(&folder))
+            });
+            // A documentation site may keep MDX of its own in the same repository.
+            guessed.retain(|it| {
+                !it.path.ends_with(".mdx") || self.workspace.module(it.file).text.contains("<Meta")
             });
             self.found.matches.extend(guessed);
             if self.found.matches.len() > known {

@@ -6,6 +6,7 @@
 //! until any of that changes.
 
 mod combine;
+mod constants;
 mod declared;
 mod expressions;
 mod keys;

@@ -12,7 +12,7 @@ use crate::{
     workspace::{FileId, Module, Workspace, glob},
 };
 
-const DEFAULT_FILES: &str = "**/*.@(mdx|stories.@(js|jsx|mjs|ts|tsx))";
+pub(crate) const DEFAULT_FILES: &str = "**/*.@(mdx|stories.@(js|jsx|mjs|ts|tsx))";
 const EXTENSIONS: [&str; 8] = ["ts", "js", "tsx", "jsx", "mts", "mjs", "cts", "cjs"];
 
 /// Where stories are, as one entry of `stories` in Storybook's configuration says.

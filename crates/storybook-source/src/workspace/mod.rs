@@ -362,7 +362,7 @@ impl Workspace {
     }
 }
 
-fn repository_of(directory: &Path) -> Option<&Path> {
+pub(crate) fn repository_of(directory: &Path) -> Option<&Path> {
     directory.ancestors().find(|it| it.join(".git").exists())
 }
 
