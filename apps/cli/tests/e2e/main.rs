@@ -10,6 +10,7 @@ mod http;
 mod init;
 mod links;
 mod npm_addon;
+mod project;
 mod publishing;
 mod s3;
 mod scenarios;
