@@ -1,5 +1,6 @@
-// Usage: node measure.mjs BINARY [PEER_CLI]. Linux only, since memory is read from /proc.
+// Usage: node measure.mjs BINARY SOURCE [PEER_CLI]. Linux only, since memory is read from /proc.
 import { spawn } from 'node:child_process';
+import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -39,7 +40,7 @@ async function startClient([program, ...args], env) {
     const result = await request('tools/call', { name: 'get_code', arguments: { nodeId } });
     if (!result?.structuredContent?.code) throw new Error(JSON.stringify(result));
   };
-  return { child, getCode };
+  return { child, request, getCode };
 }
 
 /** @param {number} port */
@@ -47,15 +48,22 @@ async function connectExtension(port) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}`, { headers: { Origin: ORIGIN } });
   await once(socket, 'open');
   socket.send('{"type":"activate"}');
-  await new Promise((resolve) => {
+  const assetUrl = await new Promise((resolve) => {
     socket.addEventListener('message', ({ data }) => {
-      const { type, id, activeId, payload } = JSON.parse(data);
-      if (activeId) resolve();
+      const { type, id, activeId, assetServerUrl, payload } = JSON.parse(data);
+      if (activeId) resolve(assetServerUrl);
       if (type !== 'toolCall') return;
       socket.send(`{"type":"toolResult","id":"${id}","payload":${PAYLOADS[payload.args.nodeId]}}`);
     });
   });
-  return socket;
+  const upload = async (size) => {
+    const body = randomBytes(size);
+    const hash = createHash('sha256').update(body).digest('hex').slice(0, 8);
+    const response = await fetch(`${assetUrl}/assets/${hash}`, { method: 'POST', body });
+    if (response.status !== 201) throw new Error(await response.text());
+    await response.arrayBuffer();
+  };
+  return { socket, upload };
 }
 
 /** The resident megabytes of a process and of those that it started. @param {number} pid */
@@ -86,13 +94,44 @@ async function freePort() {
   return port;
 }
 
+/** @param {string} dir @param {number} port */
+function environment(dir, port) {
+  const dirs = ['RUNTIME', 'ASSET', 'LOG'].map((name) => [`TEMPAD_MCP_${name}_DIR`, join(dir, name)]);
+  return { ...process.env, TEMPAD_MCP_PORTS: String(port), ...Object.fromEntries(dirs) };
+}
+
+/** Every instance and variable differs from the others, so no work is shared. @param {string} binary @param {string} source */
+async function measureMatching(binary, source) {
+  const dir = mkdtempSync(join(tmpdir(), 'design-'));
+  const client = await startClient([binary, 'stdio', '--toolsets', 'design', '--source', source], environment(dir, 0));
+  const hints = ['Button[Type=Primary][Size=Large]', 'InputField[State=Error]', 'Alert[Status=Info]', 'Gizmo'];
+  const instance = (_, n) =>
+    `<div class="gap-[var(--Gap-${n % 50},${n % 50}px)]" data-hint-design-component="${hints[n % 4]}"><span>${n}</span></div>`;
+  const figures = {};
+  for (const length of [10, 500]) {
+    const call = { name: 'match-design', arguments: { markup: Array.from({ length }, instance).join('') } };
+    const match = async () => {
+      const result = await client.request('tools/call', call);
+      if (result.isError) throw new Error(result.content[0].text);
+    };
+    figures[`match-design, ${length} instances, median ms`] = at(await time(10, match), 0.5);
+  }
+  await stop(client);
+  rmSync(dir, { recursive: true });
+  return figures;
+}
+
+function stop({ child }) {
+  child.stdin.end();
+  return once(child, 'exit');
+}
+
 /** @param {(dir: string) => string[]} commandIn */
 async function measure(commandIn) {
   const [dir, port] = [mkdtempSync(join(tmpdir(), 'design-')), await freePort()];
   mkdirSync(join(dir, 'manifests'));
   writeFileSync(join(dir, 'manifests/components.json'), '{"v":0,"components":{}}');
-  const env = { ...process.env, TEMPAD_MCP_PORTS: String(port) };
-  for (const name of ['RUNTIME', 'ASSET', 'LOG']) env[`TEMPAD_MCP_${name}_DIR`] = join(dir, name);
+  const env = environment(dir, port);
 
   const launched = performance.now();
   const first = await startClient(commandIn(dir), env);
@@ -112,16 +151,20 @@ async function measure(commandIn) {
   const overlapping = () => Promise.all(Array.from({ length: 100 }, () => first.getCode('small')));
   figures['100 overlapping 2 kB calls, median ms'] = at(await time(20, overlapping), 0.5);
 
-  extension.close();
-  await Promise.all([first, second].map(({ child }) => once((child.stdin.end(), child), 'exit')));
+  figures['2 kB upload, median ms'] = at(await time(100, () => extension.upload(2000)), 0.5);
+  figures['2 MB upload, median ms'] = at(await time(10, () => extension.upload(2e6)), 0.5);
+
+  extension.socket.close();
+  await Promise.all([first, second].map(stop));
   // The peer's hub is a process of its own, which saves its index as it follows its clients out.
   await sleep(300);
   rmSync(dir, { recursive: true });
   return figures;
 }
 
-const [binary, peerCli] = process.argv.slice(2);
+const [binary, source, peerCli] = process.argv.slice(2);
 const ours = await measure((dir) => [binary, 'stdio', '--toolsets', 'design', '--source', dir]);
+Object.assign(ours, await measureMatching(binary, source));
 const peer = peerCli ? await measure(() => [process.execPath, peerCli]) : {};
 console.log('| Measure | @tempad-dev/mcp | storybook-mcp | Ratio |\n|---|--:|--:|--:|');
 for (const [name, value] of Object.entries(ours)) {

@@ -8,11 +8,14 @@ use xshell::{Shell, cmd};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
+    /// The Storybook to match designs against
+    #[arg(long, default_value = "apps/internal-storybook")]
+    source: PathBuf,
     /// The cli.mjs of a build of @tempad-dev/mcp that takes its port from TEMPAD_MCP_PORTS
     #[arg(long)]
     peer: Option<PathBuf>,
 }
 
-pub(super) fn run(sh: &Shell, binary: &Path, Arguments { peer }: Arguments) -> Result<()> {
-    Ok(cmd!(sh, "node xtask/bench/design/measure.mjs {binary} {peer...}").run()?)
+pub(super) fn run(sh: &Shell, binary: &Path, Arguments { source, peer }: Arguments) -> Result<()> {
+    Ok(cmd!(sh, "node xtask/bench/design/measure.mjs {binary} {source} {peer...}").run()?)
 }

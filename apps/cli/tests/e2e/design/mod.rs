@@ -1,6 +1,7 @@
 //! The `design` toolset, with a double of the TemPad Dev extension at the other end.
 
 mod browser;
+mod matching;
 mod sharing;
 mod starting;
 mod tools;
