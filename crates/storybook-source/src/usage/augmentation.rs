@@ -1,0 +1,41 @@
+//! Attributes that a project's declaration files add to React's.
+
+use rustc_hash::FxHashSet;
+
+use super::files::walk;
+use crate::{
+    Project,
+    syntax::{Block, DeclKind, Syntax},
+    workspace::read_text,
+};
+
+impl Project {
+    /// Found on first use, which is the first unknown prop.
+    pub(super) fn added_attributes(&self) -> &FxHashSet<String> {
+        self.added_attributes.get_or_init(|| {
+            let mut names = FxHashSet::default();
+            let files =
+                walk(self.workspace.top()).filter(|file| file.to_string_lossy().ends_with(".d.ts"));
+            for file in files {
+                if let Some(text) = read_text(&file).ok().filter(|text| text.contains("Attributes"))
+                {
+                    collect(&Syntax::parse(&file, text).block, &mut names);
+                }
+            }
+            names
+        })
+    }
+}
+
+/// The fields of `interface HTMLAttributes` and its like, in any `declare module` or namespace.
+fn collect(block: &Block, names: &mut FxHashSet<String>) {
+    for decl in &block.decls {
+        match &decl.kind {
+            DeclKind::Namespace(inner) => collect(inner, names),
+            DeclKind::Interface(interface) if decl.name.ends_with("Attributes") => {
+                names.extend(interface.shape.fields.iter().map(|field| field.name.to_string()));
+            }
+            _ => {}
+        }
+    }
+}
