@@ -50,6 +50,7 @@ pub struct Project {
     readings: Vec<Reading>,
     discovered: Discovered,
     graph: OnceLock<Arc<ImportGraph>>,
+    pub(crate) added_attributes: OnceLock<FxHashSet<String>>,
     pub(crate) tokens: parking_lot::Mutex<Option<crate::tokens::KnownTokens>>,
 }
 
@@ -102,6 +103,7 @@ impl Project {
                 readings: Vec::new(),
                 discovered: Discovered::default(),
                 graph: OnceLock::new(),
+                added_attributes: OnceLock::new(),
                 tokens: Default::default(),
             };
             project.discover();

@@ -1,6 +1,7 @@
 //! The real binary, driven as users and their clients drive it.
 
 mod browser;
+mod checks;
 mod commands;
 mod composition;
 mod design;

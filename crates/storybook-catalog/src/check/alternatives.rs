@@ -29,6 +29,7 @@ impl Checker<'_> {
         let mut chosen_by = Vec::new();
         for (name, given) in written {
             let before = open.len();
+            open.retain(|set| !set.forbidden.contains(name));
             open.retain(|set| {
                 find(set, name).is_none_or(|prop| values::fit(api, prop, given) != Fit::No)
             });

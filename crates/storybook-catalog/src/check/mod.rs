@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
             Fit::Yes => {}
             Fit::Unknown if *given == Given::Dynamic => self.gap(name, Reason::Dynamic),
             Fit::Unknown => self.gap(name, Reason::OpaqueType),
-            Fit::No if self.stories_write(&format!("{name}={given}")) => {}
+            Fit::No if self.stories_write(&format!("{name}={}", given.opening())) => {}
             Fit::No => self.error(name, values::complaint(&self.component.name, prop, given)),
         }
     }
@@ -196,7 +196,8 @@ impl<'a> Checker<'a> {
         let is_needed =
             |prop: &&Prop| prop.required && prop.default.is_empty() && prop.name != "ref";
         let is_absent = |prop: &&Prop| !self.usage.has_spread && self.given(&prop.name).is_none();
-        props.iter().filter(is_needed).filter(is_absent).collect()
+        let missing = props.iter().filter(is_needed).filter(is_absent);
+        missing.filter(|prop| !self.stories_do_without(&prop.name)).collect()
     }
 
     fn report_missing(&mut self, prop: &Prop, context: &str) {
@@ -211,15 +212,22 @@ impl<'a> Checker<'a> {
     }
 
     /// Where a docgen engine may have got the API wrong, the component's own stories outrank it.
+    fn evidence(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let stories = if self.component.api.exhaustive { &[][..] } else { &self.component.stories };
+        stories.iter().map(|story| &*story.snippet)
+    }
+
     fn stories_write(&self, attribute: &str) -> bool {
-        let writes = |snippet: &str| {
-            snippet.match_indices(attribute).any(|(at, _)| {
-                snippet[..at].ends_with(char::is_whitespace)
-                    && snippet[at + attribute.len()..].starts_with(['=', ' ', '\n', '\r', '/', '>'])
-            })
-        };
-        !self.component.api.exhaustive
-            && self.component.stories.iter().any(|story| writes(&story.snippet))
+        self.evidence().any(|snippet| writes(snippet, attribute))
+    }
+
+    /// Engines sometimes give a compound's root the props of another component in its file.
+    fn stories_do_without(&self, prop: &str) -> bool {
+        let tag = format!("<{}", self.component.name);
+        let uses =
+            self.evidence().filter(|snippet| writes(snippet, &tag) && !snippet.contains("{..."));
+        let (with, without): (Vec<_>, Vec<_>) = uses.partition(|snippet| writes(snippet, prop));
+        prop != "children" && without.len() > with.len()
     }
 
     fn deprecated(&mut self, prop: &str, what: &str, advice: &str) {
@@ -243,4 +251,13 @@ impl<'a> Checker<'a> {
     fn gap(&mut self, prop: &str, reason: Reason) {
         self.outcome.gaps.push(Gap { prop: prop.to_owned(), reason });
     }
+}
+
+/// Whether code has this tag, attribute or start of an attribute, and not just a longer name.
+fn writes(code: &str, part: &str) -> bool {
+    let is_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
+    code.match_indices(part).any(|(at, _)| {
+        (part.starts_with('<') || code[..at].ends_with(char::is_whitespace))
+            && !(part.ends_with(is_name) && code[at + part.len()..].starts_with(is_name))
+    })
 }

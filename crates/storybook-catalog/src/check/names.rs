@@ -79,7 +79,9 @@ impl Checker<'_> {
                 .iter()
                 .any(|own| fold(&own.name) == fold(event) || fold(&own.name) == fold(name))
         });
-        if is_event || (is_dom && (!is_closed || target.is_some())) || self.stories_write(name) {
+        // TypeScript passes over an attribute that a spread after it may replace.
+        let takes_any_dom = !is_closed || target.is_some() || self.usage.has_spread;
+        if is_event || (is_dom && takes_any_dom) || self.stories_write(name) {
             return;
         }
         let is_tag = |given: &Given| matches!(given, Given::Literal(Literal::String(_)));

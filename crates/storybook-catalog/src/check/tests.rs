@@ -77,6 +77,7 @@ fn what_may_be_right_raises_nothing() {
         json!({"data-id": 1, "aria-label": "a", "variant": "?", "loading": null}),
         json!({"as": "a", "href": "/", "type": "text/html"}),
         json!({"as": "?", "to": "/"}),
+        json!({"href": "/", "...": 1}),
         json!({"asChild": true, "icon": "<Check />"}),
     ] {
         says(&button(), values, "");
@@ -125,7 +126,7 @@ fn required_props_may_come_from_a_spread() {
 fn a_use_must_fit_one_alternative() {
     let mut x = component("mode?: 'link' | 'action'; href?: string; onPress?: () => void");
     x.api.alternatives = ["mode: 'link'; href: string", "mode?: 'action'; onPress: () => void"]
-        .map(|text| Alternative { props: props(text) })
+        .map(|text| Alternative { props: props(text), ..Alternative::default() })
         .into();
     says(&x, json!({"mode": "link", "href": "/"}), "");
     says(&x, json!({"onPress": "?"}), "");
@@ -137,6 +138,25 @@ fn a_use_must_fit_one_alternative() {
         json!({"mode": "action", "onPress": "?", "href": "/"}),
         "`X` does not take this `href` together with `mode=\"action\"`. Change or remove one.",
     );
+}
+
+#[test]
+fn a_forbidden_prop_rules_out_its_alternative() {
+    let mut x = component("closable?: boolean; onClose?: () => void");
+    x.api.alternatives = vec![
+        Alternative { props: props("closable: true; onClose: () => void"), forbidden: Vec::new() },
+        Alternative { props: props("closable?: false"), forbidden: vec!["onClose".into()] },
+    ];
+    says(&x, json!({}), "");
+    says(&x, json!({"onClose": "?"}), "`X` needs `closable` (true) with `onClose`. Add it.");
+}
+
+#[test]
+fn a_controls_options_are_not_enforced() {
+    let mut x = component("icon?: 'None' | 'Star'");
+    x.api.from_controls = true;
+    says(&x, json!({"icon": "?"}), "");
+    assert_eq!(outcome(&x, json!({"icon": 1})).gaps[0].reason, Reason::OpaqueType);
 }
 
 #[test]
@@ -153,6 +173,17 @@ fn a_list_that_may_lack_props_yields_only_typos() {
         outcome(&x, json!({"tone": "a"})).gaps,
         [Gap { prop: "tone".into(), reason: Reason::Undocumented }]
     );
+}
+
+#[test]
+fn stories_outrank_a_docgen_engine() {
+    let mut x = component("options: string[]; label: string; width?: number");
+    x.api.exhaustive = false;
+    x.stories.push(Story {
+        snippet: "<X label=\"a\" width={{ md: 1 }}><X.Item /></X>".into(),
+        ..Story::default()
+    });
+    says(&x, json!({"width": {}}), "`X` needs `label` (string). Add it.");
 }
 
 #[test]

@@ -40,6 +40,19 @@ impl Given {
         Self::Literal(Literal::String(text.into()))
     }
 
+    /// How an attribute's value of this sort starts in JSX.
+    pub(super) fn opening(&self) -> String {
+        match self {
+            Self::Literal(text @ Literal::String(_)) => text.to_string(),
+            Self::Literal(_) | Self::Null => format!("{{{self}}}"),
+            Self::Function => "{(".to_owned(),
+            Self::Array => "{[".to_owned(),
+            Self::Object => "{{".to_owned(),
+            Self::Element => "{<".to_owned(),
+            Self::Dynamic => "{".to_owned(),
+        }
+    }
+
     /// A value for `prop` from JSON. JSON has no functions or elements, so a string stands in for
     /// them: `"() => save()"` or `"save"` for a function, `"<Icon />"` for an element.
     pub fn from_json(value: &Value, api: &Api, prop: &str) -> Self {
@@ -97,6 +110,7 @@ impl From<bool> for Fit {
 pub(super) fn fit(api: &Api, prop: &Prop, given: &Given) -> Fit {
     match given {
         Given::Dynamic => Fit::Unknown,
+        _ if api.from_controls => Fit::Unknown,
         // Without `strictNullChecks` this compiles, and it means "not given".
         Given::Null if !prop.required => Fit::Yes,
         _ => union_fit(api, &prop.type_text, given, 0),

@@ -47,10 +47,13 @@ pub struct Api {
     /// Why props may be missing, such as "`X` from `pkg` is not installed".
     #[serde(skip_serializing_if = "is_default")]
     pub incomplete: Vec<String>,
-    /// Whether `props` and `inherited` are known to be all that it accepts. Docgen engines
-    /// that drop what they cannot resolve leave this false.
+    /// Whether `props` and `inherited` are known to be all that it accepts, unless `as` makes it
+    /// something else. Docgen engines that drop what they cannot resolve leave this false.
     #[serde(skip_serializing_if = "is_default")]
     pub exhaustive: bool,
+    /// Whether `props` are a story's controls, whose options and kinds are no types.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from_controls: bool,
 }
 
 impl Api {
@@ -101,6 +104,9 @@ pub struct Alternative {
     /// The props that differ between branches, as this branch has them. A prop that another
     /// branch lists and this one does not is not part of this branch.
     pub props: Vec<Prop>,
+    /// The props that this branch rules out, with `?: never`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub forbidden: Vec<String>,
 }
 
 /// A group of accepted props that is summarised in a line.

@@ -182,7 +182,9 @@ fn api(props: Vec<Prop>, variants: Vec<Variant>) -> Api {
         // The values are those of a story's control, which may offer only some.
         let is_open = match at {
             Some(at) => api.props[at].accepts().string,
-            None => dom::attribute(On::Element(&target), &name).is_some(),
+            None => {
+                dom::attribute(On::Element(&target), &name).is_some_and(|kind| kind != "number")
+            }
         };
         if is_open {
             type_text.push_str(" | (string & {})");
@@ -251,7 +253,7 @@ fn rebuilt(jsx: &str, component: &str, props: &Map<String, Value>) -> Option<Str
             Some(value) => {
                 let value =
                     value.strip_suffix(",}").map_or(value.to_owned(), |value| format!("{value}}}"));
-                tag = format!("{tag} {name}={value}");
+                tag = format!("{tag} {name}{value}");
             }
             None if props.get(name).is_some_and(|value| *value == "true" || *value == true) => {
                 tag = format!("{tag} {name}")

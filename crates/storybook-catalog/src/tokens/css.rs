@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     jsdoc::{split_tags, take_tag},
-    text::one_line,
+    text::{fold, one_line},
 };
 
 const MAX_DEPTH: usize = 16;
@@ -91,7 +91,9 @@ fn block(
     }
     let theme = match reach {
         Some(Reach::Theme(theme)) => Some(theme),
-        Some(Reach::Unsure(theme)) if own.len() >= MANY => Some(theme),
+        // `.Button { --Button-color }` is no theme, however many it has.
+        Some(Reach::Unsure(theme)) if own.len() >= MANY => Some(theme)
+            .filter(|theme| theme.is_empty() || !fold(&own[0].name).starts_with(&fold(theme))),
         _ => None,
     };
     if let Some(theme) = theme {
@@ -115,16 +117,7 @@ fn enter(prelude: &str, outer: Option<&Reach>, condition: &str) -> (Option<Reach
         "@variant" => return (outer.cloned(), combine(condition, rest.trim())),
         "@layer" | "@supports" => outer.cloned(),
         "@theme" => Some(Reach::Theme(String::new())),
-        "@mixin" => Some(
-            match selector::reach(&format!(
-                ".{}",
-                rest.trim().split('(').next().unwrap_or_default()
-            )) {
-                // A mixin of tokens that names no theme is there to be included in `:root`.
-                Reach::Unsure(name) if !name.contains("dark") => Reach::Unsure(String::new()),
-                reach => reach,
-            },
-        ),
+        "@mixin" => Some(selector::mixin_reach(rest)),
         _ if keyword.starts_with('@') => Some(Reach::Local),
         _ => Some(match (outer, selector::reach(prelude)) {
             (None, reach) => reach,

@@ -39,7 +39,7 @@ pub const TOKENS_MANIFEST: &str = "manifests/tokens.json";
 pub struct Tokens {
     /// In the order of their first declaration.
     pub tokens: Vec<Token>,
-    /// The files that declare them.
+    /// The files that declare them, the fullest first.
     #[serde(default)]
     pub files: Vec<String>,
     /// What could not be read.

@@ -30,7 +30,8 @@ pub(super) struct Declaration {
 #[derive(Debug, Default)]
 pub struct TokenReader {
     declared: IndexMap<String, Vec<Declaration>, FxBuildHasher>,
-    files: Vec<String>,
+    /// With how many declarations each has.
+    files: IndexMap<String, usize>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -63,8 +64,8 @@ impl TokenReader {
     }
 
     fn add(&mut self, path: &str, declarations: Vec<Declaration>) {
-        if !declarations.is_empty() && !self.files.iter().any(|known| known == path) {
-            self.files.push(path.to_owned());
+        if !declarations.is_empty() {
+            *self.files.entry(path.to_owned()).or_default() += declarations.len();
         }
         for declaration in declarations {
             self.declared.entry(declaration.name.clone()).or_default().push(declaration);
@@ -90,7 +91,8 @@ impl TokenReader {
         let mut tokens =
             self.declared.iter().map(|(name, own)| token(name, own, &mut resolvers)).collect_vec();
         merge_twins(&mut tokens);
-        Tokens { tokens, files: self.files, diagnostics: self.diagnostics }
+        self.files.sort_by(|_, a, _, b| b.cmp(a));
+        Tokens { tokens, files: self.files.into_keys().collect(), diagnostics: self.diagnostics }
     }
 }
 
@@ -126,11 +128,14 @@ fn token<'a>(name: &'a str, declarations: &[Declaration], resolvers: &mut [Resol
 fn merge_twins(tokens: &mut Vec<Token>) {
     let is_property = |token: &Token| token.name.starts_with("--");
     let properties = tokens.iter().enumerate().filter(|(_, token)| is_property(token));
-    let properties: FxHashMap<String, usize> =
-        properties.map(|(at, token)| (fold(&token.name), at)).collect();
+    let properties = properties.flat_map(|(at, token)| {
+        let unprefixed = token.name.trim_start_matches('-').split_once('-').map(|(_, rest)| rest);
+        unprefixed.into_iter().chain([&*token.name]).map(move |name| (fold(name), at))
+    });
+    let properties = properties.into_group_map();
     for at in 0..tokens.len() {
         if !is_property(&tokens[at])
-            && let Some(&twin) = properties.get(&fold(&tokens[at].name))
+            && let Some(&[twin]) = properties.get(&fold(&tokens[at].name)).map(Vec::as_slice)
         {
             let Token { description, deprecated, .. } = std::mem::take(&mut tokens[at]);
             let twin = &mut tokens[twin];

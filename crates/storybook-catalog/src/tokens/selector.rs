@@ -8,8 +8,8 @@ use regex::Regex;
 use super::render::words;
 use crate::text::one_line;
 
-const THEME_WORDS: [&str; 9] =
-    ["theme", "mode", "scheme", "dark", "light", "contrast", "brand", "density", "root"];
+const THEME_WORDS: [&str; 8] =
+    ["theme", "mode", "scheme", "dark", "light", "contrast", "brand", "density"];
 /// These say that there is a theme, not which.
 const FILLER: [&str; 7] = ["theme", "mode", "scheme", "color", "data", "root", "default"];
 
@@ -54,9 +54,10 @@ fn single(selector: &str) -> Reach {
         .chain(&others)
         .map(|part| theme_name(part))
         .filter(|name| !name.is_empty())
+        .unique()
         .join(" ");
     let is_compound = !selector.trim().contains([' ', '>']);
-    // `.Button--dark` and `.Tabs-root` have a theme word too.
+    // `.Button--dark` has a theme word too.
     let is_plain = |part: &&str| {
         let words = words(part);
         part.starts_with('[')
@@ -73,11 +74,14 @@ fn single(selector: &str) -> Reach {
 }
 
 /// `dark` for `[data-theme="dark"]`, `.theme-dark` or `.dark-mode`.
-pub(super) fn theme_name(part: &str) -> String {
+fn theme_name(part: &str) -> String {
     let (key, value) = part.split_once('=').unwrap_or(("", part));
     let value =
         if ["true", "on"].contains(&value.trim_matches(['"', '\'', ']'])) { key } else { value };
     let all = words(value);
+    if all.last().is_some_and(|last| last == "root") {
+        return String::new();
+    }
     let after =
         all.iter().rposition(|word| FILLER.contains(&&**word)).filter(|at| at + 1 < all.len());
     let own = all[after.unwrap_or(0)..].iter().filter(|word| !FILLER.contains(&&***word));
@@ -92,5 +96,16 @@ pub(super) fn media_theme(condition: &str) -> String {
         "prefers-color-scheme:dark" => "dark".to_owned(),
         "prefers-color-scheme:light" => "light".to_owned(),
         _ => format!("@media {}", one_line(condition)),
+    }
+}
+
+/// A Sass mixin is for the dark or light theme if its name says so, and else for `:root`.
+pub(super) fn mixin_reach(signature: &str) -> Reach {
+    let all = words(signature.split('(').next().unwrap_or_default());
+    let has = |wanted: &[&str]| all.iter().position(|word| wanted.contains(&&**word));
+    match (has(&["dark", "light"]), has(&["theme", "tokens", "colors", "variables"])) {
+        (Some(at), Some(_)) => Reach::Theme(theme_name(&all[at..].join("-"))),
+        (Some(at), None) => Reach::Unsure(all[at].clone()),
+        (None, _) => Reach::Unsure(String::new()),
     }
 }

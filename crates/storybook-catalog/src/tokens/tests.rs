@@ -33,6 +33,8 @@ fn themes_are_named_by_their_selector_or_condition() {
         ("@media (prefers-color-scheme: dark) { :root:not([data-theme=light]) { @ } }", "dark"),
         (":root { @media (prefers-color-scheme:dark) { @ } }", "dark"),
         (":root { &.dark { @ } }", "dark"),
+        (".ui-theme-dark.ui-theme-dark { @ }", "dark"),
+        ("@mixin ui-colors-dark-hc { @ }", "dark-hc"),
         ("@layer base { @media (min-width: 40em) { :root { @ } } }", "@media (min-width: 40em)"),
     ] {
         let css = format!(
@@ -45,7 +47,7 @@ fn themes_are_named_by_their_selector_or_condition() {
 
 #[test]
 fn a_components_own_properties_are_no_tokens() {
-    let css = ".button { --a: 1 } .button--dark { --a: 1 } .dark .card { --a: 1 } * { --a: 1 } [data-tone=info] { --a: 1 }
+    let css = ".root { --a: 1 } .button { --a: 1 } .button--dark { --a: 1 } .dark .card { --a: 1 } * { --a: 1 } [data-tone=info] { --a: 1 }
         @keyframes x { to { --a: 1 } } :root { content: '--a: 1;'; /* --a: 1; */ } @theme { --b: 2; --c-*: initial }";
     assert_eq!(listed("a.css", css), "--b: 2");
 }
@@ -87,6 +89,14 @@ fn token_files_become_css_values() {
          gap: 4px\nraised: 0px 1px 2px 0px #ff0000\nout: cubic-bezier(0, 0, 0.5, 1)"
     );
     assert!(read("a.tokens.json", "{").answer("").contains("a.tokens.json: not valid JSON"));
+}
+
+#[test]
+fn a_token_and_the_property_built_from_it_are_one() {
+    let mut reader = TokenReader::default();
+    reader.file("a.json", r#"{"space": {"sm": {"$value": "4px", "$description": "Tight."}}}"#);
+    reader.file("a.css", ":root { --ui-space-sm: 4px }");
+    assert_eq!(reader.finish().answer("sm"), "## spacing (1)\n--ui-space-sm: 4px // Tight.");
 }
 
 #[test]

@@ -171,8 +171,7 @@ impl CatalogSource for Manifests {
             self.tokens.lock().get_or_insert(self.key(request, source), Arc::default).clone();
         Box::pin(async move {
             let mut known = slot.lock().await;
-            let reading = self.loader(request, source).tokens(known.take()).await?;
-            Ok(known.insert(reading).tokens.clone())
+            self.loader(request, source).tokens(&mut known).await
         })
     }
 }

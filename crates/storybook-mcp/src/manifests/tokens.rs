@@ -8,7 +8,10 @@ use storybook_catalog::{
     tokens::{TOKENS_MANIFEST, TokenReader, Tokens, page::PREVIEW_PAGE},
 };
 
-use super::load::{Loader, Seen, seen};
+use super::{
+    PATIENCE,
+    load::{Loader, Seen, seen},
+};
 use crate::{
     SourceError,
     provider::{Fetched, MAX_FILE_BYTES, ProviderError},
@@ -20,27 +23,45 @@ const MAX_FILES: usize = 1000;
 
 /// Tokens, with the versions of the files that gave them.
 pub(super) struct TokenReading {
-    pub(super) tokens: Arc<Tokens>,
+    tokens: Arc<Tokens>,
     files: Vec<(String, Seen)>,
     checked: Instant,
 }
 
 impl Loader {
-    /// The known tokens if their files are as they were, or else new ones.
+    /// The current tokens. While the source is down or slow, they are the last that were read.
     pub(super) async fn tokens(
         &self,
-        known: Option<TokenReading>,
-    ) -> Result<TokenReading, SourceError> {
-        if let Some(known) = known {
-            let has_changed =
-                known.files.iter().any(|(path, seen)| seen.has_changed(path, &*self.provider));
-            if !has_changed && known.checked.elapsed() < self.provider.max_age() {
-                return Ok(known);
-            }
-            if self.revalidate(&known.files, &mut Default::default()).await {
-                return Ok(TokenReading { checked: Instant::now(), ..known });
+        slot: &mut Option<TokenReading>,
+    ) -> Result<Arc<Tokens>, SourceError> {
+        let Some(known) = slot else {
+            return Ok(slot.insert(self.read_tokens().await?).tokens.clone());
+        };
+        let has_changed =
+            known.files.iter().any(|(path, seen)| seen.has_changed(path, &*self.provider));
+        if has_changed || known.checked.elapsed() >= self.provider.max_age() {
+            let renew = async {
+                let is_same = self.revalidate(&known.files, &mut Default::default()).await;
+                if is_same { Ok(None) } else { self.read_tokens().await.map(Some) }
+            };
+            match tokio::time::timeout(PATIENCE, renew).await {
+                Ok(Ok(Some(renewed))) => *known = renewed,
+                Err(_)
+                | Ok(
+                    Ok(None) | Err(SourceError::Fetch { cause: ProviderError::Unavailable(_), .. }),
+                ) => {
+                    known.checked = Instant::now();
+                }
+                Ok(Err(error)) => {
+                    *slot = None;
+                    return Err(error);
+                }
             }
         }
+        Ok(known.tokens.clone())
+    }
+
+    async fn read_tokens(&self) -> Result<TokenReading, SourceError> {
         let mut files = Vec::new();
         let tokens = match self.read_all(vec![TOKENS_MANIFEST.to_owned()], &mut files).await?.pop()
         {

@@ -84,9 +84,9 @@ pub(super) fn read<'a>(
         }
     }
     api.incomplete = api.incomplete.into_iter().unique().collect();
-    // A polymorphic component also takes the props of whatever it is rendered as.
+    // A polymorphic component's props are those of its default element.
     let is_open =
-        evaluator.is_generic(props) || flat.member("as").is_some() || !flat.indexes.is_empty();
+        (evaluator.is_generic(props) && flat.member("as").is_none()) || !flat.indexes.is_empty();
     let is_unchecked = prop_types.is_some() && flat.members.is_empty();
     api.exhaustive = api.incomplete.is_empty() && !is_untyped && !is_open && !is_unchecked;
     api
@@ -192,7 +192,7 @@ fn alternatives<'a>(
         let shown = members.iter().map(|member| {
             let member = member.as_ref()?;
             let type_text = printer.prop(member.value, member.optional);
-            (type_text != "never").then(|| Prop {
+            Some(Prop {
                 name: (*name).to_owned(),
                 type_text,
                 required: !member.optional,
@@ -200,14 +200,20 @@ fn alternatives<'a>(
             })
         });
         let shown = shown.collect_vec();
-        if !shown.iter().all_equal() {
+        if !shown.iter().map(|it| it.as_ref().filter(|it| it.type_text != "never")).all_equal() {
             sets.iter_mut().zip(shown).for_each(|(set, prop)| set.extend(prop));
         }
     }
     let distinct = sets.into_iter().unique_by(|set| {
         set.iter().map(|it| (it.name.clone(), it.type_text.clone(), it.required)).collect_vec()
     });
-    let alternatives = distinct.map(|props| Alternative { props }).collect_vec();
+    let alternatives = distinct
+        .map(|set: Vec<Prop>| {
+            let (never, props): (Vec<_>, _) =
+                set.into_iter().partition(|it| it.type_text == "never");
+            Alternative { props, forbidden: never.into_iter().map(|it| it.name).collect() }
+        })
+        .collect_vec();
     if (2..=MAX_ALTERNATIVES).contains(&alternatives.len()) { alternatives } else { Vec::new() }
 }
 

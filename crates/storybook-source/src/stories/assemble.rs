@@ -66,6 +66,7 @@ pub(crate) fn assemble(
         {
             let api = &mut Arc::make_mut(&mut components[at]).api;
             api.props.clone_from(&file.arg_types);
+            api.from_controls = true;
             api.incomplete.push(
                 "these are the story's controls, since no declaration of its props was found"
                     .to_owned(),

@@ -7,7 +7,12 @@ use path_clean::PathClean;
 use storybook_catalog::Contents;
 
 use super::declared;
-use crate::{Project, eval::with_evaluator, project::THREADS};
+use crate::{
+    Project,
+    eval::{Evaluator, Space, with_evaluator},
+    project::THREADS,
+    workspace::Module,
+};
 
 impl Project {
     /// For each import path of the packages that hold its components, the names that JSX could use.
@@ -32,15 +37,11 @@ impl Project {
                     .filter(|file| is_script(file) && workspace.may_read(file))
                     .and_then(|file| {
                         let file = workspace.id(&file);
-                        THREADS.install(|| {
-                            with_evaluator(workspace, |it| declared::exports(it, it.module(file))).0
-                        })
+                        THREADS
+                            .install(|| with_evaluator(workspace, |it| tags(it, it.module(file))).0)
                     });
                 match names {
-                    Some(mut names) => {
-                        names.retain(|name| {
-                            name.starts_with(char::is_uppercase) || name == "default"
-                        });
+                    Some(names) => {
                         found.insert(format!("{}{}", package.name, &subpath[1..]), names)
                     }
                     None if [".css", ".json"]
@@ -55,4 +56,14 @@ impl Project {
         }
         found
     }
+}
+
+fn tags<'a>(evaluator: &Evaluator<'a>, entry: &'a Module) -> Option<Vec<String>> {
+    let mut names = declared::exports(evaluator, entry)?;
+    names.retain(|name| {
+        evaluator.begin(entry);
+        (name.starts_with(char::is_uppercase) || name == "default")
+            && evaluator.export(entry, evaluator.text(name), Space::Value).is_some()
+    });
+    Some(names)
 }

@@ -1,6 +1,8 @@
 //! What the catalogs say of how their components are imported.
 
-use std::sync::OnceLock;
+use std::{path::Path, sync::OnceLock};
+
+use serde_json::Value;
 
 use itertools::Itertools;
 use oxc_allocator::Allocator;
@@ -8,11 +10,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use storybook_catalog::{
     Catalog, Component,
     check::is_typo,
-    text::{nearest, path_segments},
+    text::{nearest, path_segments, words},
 };
 
 use super::scan::imports_in;
-use crate::workspace::package::split_specifier;
+use crate::workspace::{package::split_specifier, read_text};
 
 /// A documented component, and the import that gives it.
 pub(super) struct Entry<'a> {
@@ -59,7 +61,7 @@ impl Entry<'_> {
     }
 
     /// Whether a path without its extension is this component's file, or a folder that it is in.
-    /// A path that is not `whole` may start anywhere.
+    /// Of a `whole` path the end must fit; any other may be found anywhere in the file's.
     pub(super) fn is_at(&self, path: &[&str], whole: bool) -> bool {
         let files = [&*self.component.source_path, self.story_path].map(|file| {
             let mut segments = path_segments(file);
@@ -71,7 +73,7 @@ impl Entry<'_> {
             segments
         });
         files.iter().any(|file| match whole {
-            true => (1..=file.len()).any(|end| path.ends_with(&file[..end])),
+            true => (1..=file.len()).any(|end| path.ends_with(&file[end.saturating_sub(2)..end])),
             false => !path.is_empty() && file.windows(path.len()).any(|window| window == path),
         })
     }
@@ -172,6 +174,26 @@ impl<'a> Library<'a> {
             texts.chain(pages).flat_map(|text| names_in(text)).collect()
         };
         self.mentioned.get_or_init(find).contains(name)
+    }
+
+    /// Whether a name starts as a documented one does, as the parts of a component do.
+    pub(super) fn has_relative(&self, name: &str) -> bool {
+        let shared = |real: &str| words(name).zip(words(real)).take_while(|(a, b)| a == b).count();
+        let alike = self.names().map(shared).filter(|count| *count > 0).collect_vec();
+        // A first word that most names have, as in `DsButton`, is the library's prefix.
+        let is_prefix = alike.len() > 2 && alike.len() * 2 > self.entries.len();
+        alike.iter().any(|count| *count > usize::from(is_prefix))
+    }
+
+    /// Whether a file is in a package that is surely not the library's, such as an app's.
+    pub(super) fn is_elsewhere(&self, file: &Path) -> bool {
+        let manifest =
+            file.ancestors().find_map(|folder| read_text(&folder.join("package.json")).ok());
+        let name = manifest.and_then(|text| {
+            Some(serde_json::from_str::<Value>(&text).ok()?["name"].as_str()?.to_owned())
+        });
+        self.roots.iter().any(|root| !is_local(root))
+            && name.is_some_and(|name| !self.roots.contains(&name))
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &'a str> + Clone + use<'_, 'a> {

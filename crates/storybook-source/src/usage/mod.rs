@@ -14,6 +14,7 @@
 //! assert_eq!(report.problems[0].prop.as_deref(), Some("label"));
 //! ```
 
+mod augmentation;
 mod declared;
 mod exports;
 pub(crate) mod files;
@@ -26,7 +27,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use storybook_catalog::{
-    Catalog,
+    Catalog, Component,
     check::{Finding, Severity, check},
 };
 
@@ -92,6 +93,11 @@ impl<'a> Checker<'a> {
         let check = |path: &PathBuf| {
             let name = path.strip_prefix(&here).unwrap_or(path).to_string_lossy();
             match read_text(path) {
+                Ok(text) if text.len() > scan::MAX_FILE_BYTES => {
+                    let mut report = Report::default();
+                    report.skip("files larger than 1 MB", name.into_owned());
+                    report
+                }
                 Ok(text) => self.check(&ties, Some(path), &name, &text),
                 Err(error) => Report::unreadable(&name, &format!("cannot be read: {error}.")),
             }
@@ -112,6 +118,14 @@ impl<'a> Checker<'a> {
         let paths: Result<Vec<_>, _> =
             paths.iter().map(|path| files::confine(path, root, boundary)).collect();
         self.paths(&paths?)
+    }
+
+    /// Whether the project adds this attribute to React's own, for a component that takes those.
+    fn is_augmented(&self, component: &Component, prop: &str) -> bool {
+        let api = &component.api;
+        api.props.iter().all(|own| own.name != prop)
+            && api.inherited.iter().any(|group| group.element.is_some())
+            && self.project.is_some_and(|project| project.added_attributes().contains(prop))
     }
 
     fn check(&self, ties: &Ties<'_, 'a>, file: Option<&Path>, name: &str, text: &str) -> Report {
@@ -147,14 +161,22 @@ impl<'a> Checker<'a> {
             report.uses += 1;
             let outcome = check(&component, &element.usage);
             for gap in outcome.gaps {
-                let dot = if gap.prop.is_empty() { "" } else { "." };
-                report.skip(gap.reason.label(), format!("{}{dot}{}", component.name, gap.prop));
+                let name = &component.name;
+                let subject = if gap.prop.is_empty() {
+                    name.clone()
+                } else {
+                    format!("<{name} {}>", gap.prop)
+                };
+                report.skip(gap.reason.label(), subject);
             }
             for finding in outcome.findings {
+                if self.is_augmented(&component, &finding.prop) {
+                    continue;
+                }
                 // TypeScript blames the tag for some of what is blamed on an attribute here.
                 let at = element.place_of(&finding.prop);
                 if excused.iter().any(|line| line.contains(&at) || line.contains(&element.at)) {
-                    report.skip("under @ts-expect-error or @ts-ignore", component.name.clone());
+                    report.skip("silenced by a @ts- comment", component.name.clone());
                 } else {
                     found.push((at, component.name.clone(), finding));
                 }

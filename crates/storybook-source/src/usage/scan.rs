@@ -15,8 +15,13 @@ use storybook_catalog::{
 
 use crate::syntax::{MAX_BRACKET_DEPTH, bracket_depth, parse};
 
-/// The parser recurses at each `<` that is not closed yet.
-const MAX_BYTES: usize = 1 << 20;
+pub(super) const MAX_FILE_BYTES: usize = 1 << 20;
+/// Anyone may send code, and the parser may recurse at each byte and backtrack at each `<`.
+const MAX_CODE_BYTES: usize = 100_000;
+const MAX_CODE_ANGLES: usize = 5000;
+/// Longer texts get a stack of their own, of which only the touched pages take memory.
+const LONG_TEXT: usize = 16_000;
+const LONG_TEXT_STACK: usize = 1 << 30;
 
 #[derive(Default)]
 pub(super) struct Scan {
@@ -68,15 +73,28 @@ pub(super) fn scan(file: Option<&Path>, text: &str) -> Result<Scan, (u32, String
     if file.is_some() && !text.contains("/>") && !text.contains("</") {
         return Ok(Scan::default());
     }
-    if text.len() > MAX_BYTES {
-        return Err((0, format!("It is larger than the limit of {} MB", MAX_BYTES >> 20)));
+    if file.is_none()
+        && (text.len() > MAX_CODE_BYTES || text.matches('<').count() > MAX_CODE_ANGLES)
+    {
+        let limit = format!("{} kB or {MAX_CODE_ANGLES} tags", MAX_CODE_BYTES / 1000);
+        return Err((0, format!("The code is past the limit of {limit}; send it in parts")));
     }
     if bracket_depth(text) > MAX_BRACKET_DEPTH {
         return Err((0, format!("Brackets are nested more than {MAX_BRACKET_DEPTH} deep")));
     }
-    if file.is_some() {
-        return module(text, None);
+    let read = || if file.is_some() { module(text, None) } else { fragment(text) };
+    if text.len() < LONG_TEXT {
+        return read();
     }
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().stack_size(LONG_TEXT_STACK).spawn_scoped(scope, read);
+        let thread = thread.map_err(|error| (0, format!("It cannot be parsed: {error}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn fragment(text: &str) -> Result<Scan, (u32, String)> {
     let blank =
         |line: &str| if line.starts_with("```") { " ".repeat(line.len()) } else { line.to_owned() };
     let text = text.split('\n').map(blank).collect::<Vec<_>>().join("\n");
@@ -118,6 +136,9 @@ fn module(text: &str, inserted: Option<u32>) -> Result<Scan, (u32, String)> {
     }
     let excused = parsed.program.comments.iter().filter_map(|comment| {
         let words = comment.content_span().source_text(text).trim_start_matches(['*', '/', ' ']);
+        if words.starts_with("@ts-nocheck") {
+            return Some(0..u32::MAX);
+        }
         ["@ts-expect-error", "@ts-ignore"].iter().any(|it| words.starts_with(it)).then_some(())?;
         let mut lines = text[comment.span.end as usize..].split_inclusive('\n');
         let mut start = comment.span.end as usize + lines.next()?.len();
@@ -135,7 +156,7 @@ fn module(text: &str, inserted: Option<u32>) -> Result<Scan, (u32, String)> {
 
 /// The imports in some statements, by local name.
 pub(super) fn imports_in(allocator: &Allocator, text: &str) -> FxHashMap<String, Import> {
-    let is_small = text.len() <= MAX_BYTES / 100;
+    let is_small = text.len() < LONG_TEXT;
     imports(&parse(allocator, if is_small { text } else { "" }, SourceType::ts()).program)
 }
 
@@ -222,6 +243,7 @@ fn attribute_value(value: Option<&JSXAttributeValue<'_>>) -> Given {
     }
 }
 
+/// `null` counts as computed, since it fits any type in a project without `strictNullChecks`.
 fn given(expression: &Expression<'_>) -> Given {
     match expression {
         Expression::StringLiteral(text) => Given::string(text.value.as_str()),
@@ -236,7 +258,6 @@ fn given(expression: &Expression<'_>) -> Given {
             _ => Given::Dynamic,
         },
         Expression::BooleanLiteral(flag) => Given::Literal(Literal::Boolean(flag.value)),
-        Expression::NullLiteral(_) => Given::Null,
         Expression::ArrowFunctionExpression(_) | Expression::FunctionExpression(_) => {
             Given::Function
         }

@@ -275,7 +275,14 @@ impl<'c, 'a> Ties<'c, 'a> {
                 || entry.export == key.export
                 || path.last().is_some_and(|last| key.name.starts_with(last))
         });
-        choose(exact).or_else(|| choose(by_name.filter(is_there)))
+        // An app's own `./components/Button` is not the library's.
+        let is_foreign = || {
+            is_local(&key.specifier)
+                && whole.as_ref().is_some_and(|path| library.is_elsewhere(path.as_ref()))
+        };
+        choose(exact)
+            .or_else(|| choose(by_name.filter(is_there)))
+            .filter(|_| self.checker.project.is_some() || !is_foreign())
     }
 
     /// An error for an import that leads to no file, where that is sure to be a mistake.
@@ -349,16 +356,14 @@ impl<'c, 'a> Ties<'c, 'a> {
                 ..key.clone()
             }) {
                 tie @ Tie::NoComponent(..) if key.export.len() > 1 => tie,
-                _ => Tie::Skipped("exported, but not documented"),
+                _ => Tie::Skipped("a part or export that is not documented"),
             };
         }
         let name = &key.name;
         let is_documented_path =
             library.entries.iter().any(|entry| entry.specifier == key.specifier);
-        let is_part = || {
-            library.names().any(|real| name.starts_with(real.split('.').next().unwrap_or(real)))
-                || HELPERS.iter().any(|helper| name.contains(helper))
-        };
+        let is_part =
+            || library.has_relative(name) || HELPERS.iter().any(|helper| name.contains(helper));
         let is_slip = || library.names().any(|real| is_typo(name, real));
         if key.export == ["default"]
             || library.mentions(name)

@@ -221,6 +221,11 @@ impl Workspace {
             || self.repository.as_ref().is_none_or(|repository| path.starts_with(repository))
     }
 
+    /// The repository or, without one, the outermost package.
+    pub(crate) fn top(&self) -> &Path {
+        &self.disk.top
+    }
+
     /// Whether a path is in the repository or, without one, in the outermost package.
     pub(crate) fn contains(&self, path: &Path) -> bool {
         path.starts_with(&self.disk.top)

@@ -17,7 +17,7 @@ pub(super) const VERDICTS: &str = "crates/storybook-browser/tests/verdicts";
 const STORYBOOK_SCRIPT: &str = "node_modules/storybook/dist/bin/dispatcher.js";
 
 /// A browser and a dev server fill a small machine, so these tests take turns.
-pub(super) fn turn() -> MutexGuard<'static, ()> {
+pub(crate) fn turn() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -66,7 +66,7 @@ pub(super) fn storybook(project: &Folder) -> Command {
 }
 
 /// The static build of the internal Storybook, shared by the tests that hold it at one time.
-pub(super) fn built() -> Arc<Folder> {
+pub(crate) fn built() -> Arc<Folder> {
     static BUILT: Mutex<Weak<Folder>> = Mutex::new(Weak::new());
     let mut shared = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     shared.upgrade().unwrap_or_else(|| {

@@ -7,3 +7,5 @@ mod looking;
 mod pages;
 mod saves;
 mod verdicts;
+
+pub(crate) use fixture::{built, turn};
