@@ -20,7 +20,7 @@ use crate::{
 const ADDRESS_FILE: &str = "storybook-mcp.json";
 const MAX_KEY_BYTES: u64 = 64;
 /// For the key to arrive, and for the holder beyond its own time limit.
-const SLACK: Duration = Duration::from_secs(5);
+const SLACK: Duration = Duration::from_secs(10);
 
 /// What the holder tells the others, in a file that only this user can read.
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,9 +56,17 @@ impl Address {
             stream.write_all(message.as_bytes()).await?;
             let mut reply = Vec::with_capacity(16 * 1024);
             stream.read_to_end(&mut reply).await?;
-            Ok(serde_json::from_slice(&reply)?)
+            match serde_json::from_slice(&reply) {
+                // Asking again would only bring the same reply.
+                Err(error) if !error.is_eof() => Ok(Err(CallError::other(format!(
+                    "The reply of process {}, which holds the design hub, cannot be read: {error}.",
+                    self.holder
+                )))),
+                reply => Ok(reply?),
+            }
         };
-        timeout(self.longest_call + SLACK, exchange).await.unwrap_or_else(|_| {
+        let limit = if let Request::Call(_) = request { self.longest_call + SLACK } else { SLACK };
+        timeout(limit, exchange).await.unwrap_or_else(|_| {
             Ok(Err(CallError::other(format!(
                 "Process {} holds the design hub and does not answer. Resume it or end it.",
                 self.holder

@@ -274,7 +274,8 @@ pub(crate) fn is_part(words: &[String]) -> bool {
 
 fn is_filed_under(target: &Target, word: &str) -> bool {
     let folders = target.home.title.rsplit_once('/').map_or("", |(folders, _)| folders);
-    folders.split('/').chain([&*target.home.name]).any(|it| singular(&fold(it)) == singular(word))
+    let own = words(&target.home.name).pop().unwrap_or_default();
+    folders.split('/').chain([&*own]).any(|it| singular(&fold(it)) == singular(word))
 }
 
 /// The word that most of these names start with, unless it names a kind of component.

@@ -16,6 +16,8 @@ use crate::{
     },
 };
 
+const ARIA_LABEL: &str = "aria-label";
+
 /// How one component would be used for one instance.
 #[derive(Debug, Default)]
 pub(crate) struct Usage {
@@ -78,9 +80,7 @@ impl<'a> Mapper<'a> {
 
     /// Places the text layers that no property accounts for.
     pub(crate) fn map_texts(&mut self, texts: &[String]) {
-        let is_placed =
-            |text: &String| self.usage.props.values().any(|given| given.value == **text);
-        let mut texts = texts.iter().filter(|text| !is_placed(text)).collect_vec();
+        let mut texts = self.unplaced(texts).collect_vec();
         let confidence = if texts.len() == 1 { Medium } else { Low };
         let needed = self.text_slots().filter(|slot| slot.prop.required);
         let mut places = needed.map(|slot| slot.prop.name.clone()).collect_vec();
@@ -159,9 +159,14 @@ impl<'a> Mapper<'a> {
             return false;
         }
         let current = || self.free_slots().filter(|slot| slot.prop.deprecated.is_none());
-        // A prop that takes text shows any words in its stories.
+        // Stories give any words to a prop such as `id`, so theirs count only for a look or an icon.
+        let is_enumerated = |slot: &&Slot| {
+            !slot.accepts.literals.is_empty()
+                || picks_a_look(&slot.prop.name, "")
+                || (key.is_empty() && lists("name icon size", &slot.prop.name))
+        };
         let literals = current()
-            .filter(|slot| !is_main_text(&slot.prop.name))
+            .filter(is_enumerated)
             .filter_map(|slot| Some((slot, slot.known_value(value)?)));
         let flags = current().filter(|slot| slot.takes(true)).filter_map(|slot| {
             let exact = subject(&slot.prop.name) == fold(value);
@@ -184,10 +189,19 @@ impl<'a> Mapper<'a> {
         if !is_main_text(key) || !self.is_text(key, value) || self.names_a_slot(key).is_some() {
             return false;
         }
+        // Beside other text it is one of several children, which only the design can arrange.
+        let is_alone = self.unplaced(&self.instance.texts).all(|text| text == value);
         let only = self.text_slots().exactly_one().ok().map(|slot| &slot.prop);
         let (name, confidence) = match only {
             Some(prop) if prop.required || !self.takes_children() => (prop.name.clone(), Medium),
-            _ if self.takes_children() => (CHILDREN.into(), High),
+            _ if self.instance.texts.is_empty()
+                && self
+                    .free_slots()
+                    .any(|slot| slot.prop.name == ARIA_LABEL && slot.prop.required) =>
+            {
+                (ARIA_LABEL.into(), Medium)
+            }
+            _ if self.takes_children() && is_alone => (CHILDREN.into(), High),
             _ => return false,
         };
         self.give(&name, value.into(), confidence, format!("{key}={value}"));
@@ -233,6 +247,17 @@ impl<'a> Mapper<'a> {
             .known_value(value)
             .filter(|_| slot.accepts.is_closed() || !is_main_text(&slot.prop.name));
         known.or_else(|| names_the_flag.then_some((true.into(), High))).or_else(unseen_text)
+    }
+
+    fn unplaced<'t>(&self, texts: &'t [String]) -> impl Iterator<Item = &'t String> {
+        let is_placed = |text: &String| {
+            // `type="password"` does not show the word.
+            self.usage
+                .props
+                .iter()
+                .any(|(name, given)| given.value == *text && !picks_a_look(name, ""))
+        };
+        texts.iter().filter(move |text| !is_placed(text))
     }
 
     fn is_shown(&self, value: &str) -> bool {

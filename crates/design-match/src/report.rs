@@ -123,7 +123,10 @@ fn component_item(design: &Design, group: &Group, matched: &Matched) -> String {
     for (label, notes) in [
         ("inferred", unsure.collect_vec()),
         ("not mapped", usage.gaps.clone()),
-        ("check", group.findings.iter().map(|finding| finding.message.clone()).collect()),
+        (
+            "check",
+            group.findings.iter().map(|it| it.message.trim_end_matches('.').into()).collect(),
+        ),
         ("unknown", import.into_iter().chain(incomplete.cloned()).collect()),
     ] {
         lines.extend(

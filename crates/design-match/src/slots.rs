@@ -73,7 +73,11 @@ impl Slots {
         let props = api.props.iter().cloned().chain(from_dom).chain(from_stories);
         let slots = props.unique_by(|prop| prop.name.clone()).map(|prop| {
             let values = shown.get(&*prop.name).into_iter().flatten();
-            let mut accepts = prop.accepts();
+            let alias = api
+                .types
+                .iter()
+                .find(|it| it.name == prop.type_text.trim_end_matches(" | undefined"));
+            let mut accepts = Accepts::of(alias.map_or(&prop.type_text, |alias| &alias.definition));
             accepts.boolean |= accepts.unknown && values.clone().any(Option::is_none);
             let default =
                 prop.default.strip_prefix(['"', '\'']).map(|it| it.trim_end_matches(['"', '\'']));

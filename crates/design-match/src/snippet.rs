@@ -74,16 +74,17 @@ impl Syntax {
         match (self, value.as_str()) {
             (Self::Jsx, Some(text)) if !text.contains(['&', '<', '>', '{', '}']) => text.into(),
             (Self::Jsx, _) => format!("{{{value}}}"),
+            (Self::Angular, Some(text)) => escape(text).replace('@', "&#64;"),
             (_, Some(text)) => escape(text),
             (_, None) => escape(&value.to_string()),
         }
     }
 }
 
-/// Templates give braces and `@` a meaning too.
+/// Templates give braces a meaning too.
 fn escape(text: &str) -> String {
     let escape = |character: char| match character {
-        '"' | '&' | '<' | '>' | '{' | '}' | '@' => format!("&#{};", u32::from(character)),
+        '"' | '&' | '<' | '>' | '{' | '}' => format!("&#{};", u32::from(character)),
         _ => character.into(),
     };
     text.chars().map(escape).collect()

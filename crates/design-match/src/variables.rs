@@ -94,8 +94,9 @@ impl<'a> TokenMatcher<'a> {
         let kind = TokenKind::of(name, &reference.purpose, wanted.first().map_or("", |it| it.text));
         let rated =
             self.known.iter().filter_map(|known| Some((known, known.rate(&words, kind, &wanted)?)));
-        let best =
-            rated.max_set_by_key(|(known, (rank, ..))| (*rank, known.token.deprecated.is_none()));
+        let best = rated.max_set_by_key(|(known, (rank, ..))| {
+            (*rank, known.token.deprecated.is_none(), known.token.kind == kind)
+        });
         match best[..] {
             [(known, (_, confidence, basis))] => Ok(known.matched(confidence, basis, &wanted)),
             [] => Err(self.miss(name, kind, &wanted)),

@@ -17,8 +17,8 @@ pub(crate) fn verify(component: &Component, usage: &mut Usage, has_nested: bool)
         let has_children = has_nested || usage.props.contains_key(CHILDREN);
         let written = check::Usage { props: props.collect(), has_children, has_spread: false };
         let findings = check::check(component, &written).findings;
-        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
-        let Some(refused) = { errors }.find(|error| usage.props.contains_key(&error.prop)) else {
+        let mut errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let Some(refused) = errors.find(|error| usage.props.contains_key(&error.prop)) else {
             return findings;
         };
         usage.props.shift_remove(&refused.prop);

@@ -105,6 +105,7 @@ pub(crate) fn needs_no_prop(value: &str) -> bool {
 
 pub(crate) fn is_main_text(name: &str) -> bool {
     words(name).last().is_some_and(|word| lists(MAIN_TEXT, word))
+        && !["description", "error"].iter().any(|lesser| same_prop(name, lesser))
 }
 
 /// A switch's position. The extension writes `on` and `off`; variants use the others.

@@ -54,7 +54,7 @@ fn acme() -> Catalog {
         component("Actions/IconButton", "IconButton", "label: string; size?: 'sm' | 'lg'"),
         over("input", component("Forms/TextField", "TextField", field)),
         component("Forms/Switch", "Switch", "label: string; isChecked?: boolean"),
-        component("Forms/Search", "Search", ""),
+        component("Forms/Search", "Search", "aria-label: string"),
         component("Media/Icon", "Icon", "name: 'check' | 'arrow-left'; size?: 16 | 24"),
         component("Layout/Header", "Header", ""),
         component("Layout/Stack", "Stack", "gap?: '1.5' | '15'; tone?: 'default' | 'quiet'"),
@@ -140,6 +140,8 @@ fn text_goes_where_the_component_takes_it() {
             "TextField[Type=Password]|Password",
             r#"`<TextField type="password" label="Password" />`"#,
         ),
+        ("Card[Label=A][Helper text=B]|A|B", r#"text to place: "A", "B""#),
+        ("Search[Label=Find]", r#"`<Search aria-label="Find" />`"#),
         ("Table|Name|Age", r#"text to place: "Name", "Age""#),
         ("Button|a <b> & {`c`}", r#"``<Button>{"a <b> & {`c`}"}</Button>``"#),
         (r#"Switch|Say "hi""#, r#"`<Switch label={"Say \"hi\""} />`"#),
@@ -213,13 +215,15 @@ fn prefixes_and_versions_on_either_side_are_seen_through() {
 fn stories_stand_in_for_types_that_docgen_missed() {
     let mut badge = component("Badge", "Badge", "size?: BadgeSize");
     badge.api.exhaustive = false;
-    let snippet = r#"<Row size="lg"><Badge size="sm" tone="danger" pill>New</Badge></Row>"#.into();
+    let snippet =
+        r#"<Row size="lg"><Badge id="busy" size="sm" tone="danger" pill>New</Badge></Row>"#.into();
     badge.stories = vec![Story { snippet, ..Story::default() }];
     let cases = [
         (
             "Badge[Size=Small][Tone=Error][Pill=on]|Hi",
             r#"`<Badge size="sm" tone="danger" pill>Hi</Badge>`"#,
         ),
+        ("Badge[State=Busy]", "not mapped: State=Busy: no known prop"),
         ("Badge[Size=Large]", "not mapped: Size=Large: `size` takes BadgeSize"),
     ];
     check(&catalog("", vec![badge]), json!({}), &cases);

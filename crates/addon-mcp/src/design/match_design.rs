@@ -65,7 +65,7 @@ impl Tool for MatchDesign {
             }
             // What could not be read may be the very component, or the pins.
             if !catalog.diagnostics.is_empty() {
-                call.note(render::problems(&catalog.diagnostics));
+                call.note(render::problems(&catalog.diagnostics).trim_start_matches("> "));
             }
         }
         let catalogs = sources.iter().map(|loaded| loaded.catalog.clone()).collect_vec();

@@ -70,3 +70,13 @@ async fn the_relay_answers_nobody_without_the_key() {
         assert_eq!(stream.read_u8().await.is_ok(), answered);
     }
 }
+
+#[tokio::test]
+async fn a_reply_too_deep_to_relay_fails_once() {
+    let bed = Bed::new().await;
+    let other = Hub::start(bed.config.clone()).await.unwrap();
+    let mut extension = bed.extension().await;
+    let deep = (0..126).fold(json!(0), |inner, _| json!([inner]));
+    let (code, ()) = join!(get_code(&other), answer_next(&mut extension, deep));
+    assert!(code.unwrap_err().message.contains("cannot be read: recursion limit"));
+}

@@ -63,13 +63,13 @@ fn a_selection_becomes_components_props_and_tokens() {
     - InputField 1:2 in Card → `<TextField type="email" label="Email" />` (medium: a synonym of its name, and properties agree; id: forms-textfield)
     - Alert 1:3 in Card → `<Alert title="Not saved" dismissible tone="danger">Try again.</Alert>` (high; id: feedback-alert)
       - inferred: dismissible from Close button=on (medium); tone from Status=Error (medium)
-      - check: `Alert` needs `onDismiss` (() => void) with `dismissible=true`. Add it.
+      - check: `Alert` needs `onDismiss` (() => void) with `dismissible=true`. Add it
     - Button 1:4 in Card → `<Button variant="primary" disabled>Save</Button>` (high; id: actions-button)
       - inferred: variant from Type=Primary (medium); disabled from State=Disabled (medium)
       - not mapped: Size=Huge: `size` takes "sm" | "md" | "lg"
     - Tag 1:5 in Card → `<Tag text="New" />` (high; id: feedback-tag)
       - inferred: text from its text (medium)
-      - check: `Tag` is deprecated. Use `Badge`, which takes a tone.
+      - check: `Tag` is deprecated. Use `Badge`, which takes a tone
 
     ## Tokens
     - --Spacing-4 → `var(--space-4)` (medium: value, and part of the name)
