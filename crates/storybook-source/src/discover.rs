@@ -8,6 +8,7 @@ use std::{
 use itertools::Itertools;
 use path_clean::PathClean;
 use regex::Regex;
+use rustc_hash::FxHashSet;
 use storybook_catalog::{
     Component, Diagnostic, IndexEntry,
     read::{Files, STORY_INDEX, read_elements, read_storybook},
@@ -21,7 +22,7 @@ use crate::{
         config::{Config, DEFAULT_FILES},
     },
     syntax::DeclKind,
-    workspace::{Workspace, glob::Glob},
+    workspace::{Entry, FileId, Workspace, glob::Glob},
 };
 
 const BUILT_INDEX: &str = "storybook-static/index.json";
@@ -37,9 +38,10 @@ pub(crate) fn files_of(index: &[IndexEntry]) -> IndexedFiles {
 #[derive(Default)]
 pub(crate) struct Discovered {
     pub matches: Vec<Match>,
+    pub ambient: Vec<FileId>,
     pub elements: Vec<Component>,
     pub problems: Vec<Diagnostic>,
-    /// The JSON files that this was read from.
+    /// The files whose content decided any of this.
     pub read_from: Vec<PathBuf>,
 }
 
@@ -77,6 +79,7 @@ impl<'p> Discovery<'p> {
         }
         self.found.matches =
             std::mem::take(&mut self.found.matches).into_iter().unique_by(|it| it.file).collect();
+        self.find_ambient();
         self.read_elements();
         self.found
     }
@@ -175,11 +178,53 @@ impl<'p> Discovery<'p> {
             guessed.retain(|it| {
                 !it.path.ends_with(".mdx") || self.workspace.module(it.file).text.contains("<Meta")
             });
-            self.found.matches.extend(guessed);
+            let listed: FxHashSet<_> = self.found.matches.iter().map(|it| it.file).collect();
+            self.found.matches.extend(guessed.into_iter().filter(|it| !listed.contains(&it.file)));
             if self.found.matches.len() > known {
                 return;
             }
         }
+    }
+
+    /// Global declarations are looked for above the story files, where projects keep them.
+    fn find_ambient(&mut self) {
+        const FOLDERS: [&str; 6] = ["src", "types", "@types", "typings", "theme", "themes"];
+        let workspace = self.workspace;
+        let stories =
+            self.found.matches.iter().flat_map(|it| workspace.path(it.file).ancestors().skip(2));
+        let above = stories
+            .chain([self.location.root.as_path()])
+            .unique()
+            .filter(|it| workspace.contains(it));
+        let (mut pending, mut seen) =
+            (above.map(Path::to_owned).collect_vec(), FxHashSet::default());
+        let mut candidates = Vec::new();
+        while let Some(folder) = pending.pop() {
+            if !seen.insert(folder.clone()) {
+                continue;
+            }
+            let is_theme = folder.ends_with("theme") || folder.ends_with("themes");
+            for Entry { name, is_dir } in workspace.disk.list(&folder).iter() {
+                let is_typescript = name.ends_with(".ts") || name.ends_with(".tsx");
+                if *is_dir {
+                    pending.extend(FOLDERS.contains(&name.as_str()).then(|| folder.join(name)));
+                } else if name.ends_with(".d.ts")
+                    || (is_typescript && (is_theme || name.starts_with("theme.")))
+                {
+                    candidates.push(folder.join(name));
+                }
+            }
+        }
+        candidates.sort();
+        let declares = |path: &&PathBuf| {
+            let module = workspace.module(workspace.id(path));
+            module.block.is_script()
+                || module.text.contains("declare global")
+                || module.text.contains("declare module")
+        };
+        self.found.ambient =
+            candidates.iter().filter(declares).map(|path| workspace.id(path)).collect();
+        self.found.read_from.extend(candidates);
     }
 
     /// The Custom Elements Manifests or Compodoc files: those that the preview file imports, or

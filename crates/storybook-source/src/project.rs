@@ -88,11 +88,7 @@ impl Project {
             let (config, config_trail) = with_evaluator(&workspace, |evaluator| {
                 Config::read(evaluator, &location.config_dir)
             });
-            workspace.configure(
-                config.aliases.clone(),
-                config.tsconfig.clone(),
-                config.ambient.clone(),
-            );
+            workspace.configure(config.aliases.clone(), config.tsconfig.clone());
             let mut project = Self {
                 location,
                 given,
@@ -246,6 +242,11 @@ impl Project {
     fn discover(&mut self) {
         let discovery = Discovery::new(&self.workspace, &self.location, &self.config);
         self.discovered = discovery.run(self.given.as_deref(), self.indexed.as_ref());
+        if self.workspace.ambient != self.discovered.ambient {
+            self.workspace.ambient.clone_from(&self.discovered.ambient);
+            self.workspace.known_choices.get_mut().clear();
+            self.readings.clear();
+        }
     }
 
     /// Reads the matched files, but for those whose earlier reading still holds.

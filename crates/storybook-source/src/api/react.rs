@@ -87,7 +87,11 @@ pub(super) fn read<'a>(
     // A polymorphic component's props are those of its default element.
     let is_open =
         (evaluator.is_generic(props) && flat.member("as").is_none()) || !flat.indexes.is_empty();
-    let is_unchecked = prop_types.is_some() && flat.members.is_empty();
+    // Working code takes apart only props that it has, so some must have been missed.
+    let is_unseen =
+        |name: &&str| !["ref", "key", "children"].contains(name) && flat.member(name).is_none();
+    let is_unchecked = (prop_types.is_some() && flat.members.is_empty())
+        || (flat.doms.is_empty() && destructured.keys().any(is_unseen));
     api.exhaustive = api.incomplete.is_empty() && !is_untyped && !is_open && !is_unchecked;
     api
 }

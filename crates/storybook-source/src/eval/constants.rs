@@ -62,11 +62,15 @@ impl<'a> Evaluator<'a> {
         })?
     }
 
-    /// The side of `a ?? b` or `a ? b : c` that is taken when no environment variable is set.
+    /// The side of `a ?? b` or `a ? b : c` that a dev server takes when no environment variable is set.
     fn choose(&self, value: Value<'a>) -> Option<Value<'a>> {
         let is_set = |test: &'a Expr| match &self.fold(value.at(test)).expr {
             Expr { kind: ExprKind::Bool(flag), .. } => Some(*flag),
             Expr { kind: ExprKind::Str(text), .. } => Some(!text.is_empty()),
+            Expr { kind: ExprKind::Equals(sides, wanted), .. } => {
+                let ["process", "env", variable] = sides[0].path()?[..] else { return None };
+                Some((variable == "NODE_ENV" && sides[1].as_str()? == "development") == *wanted)
+            }
             other => {
                 matches!(other.path()?[..], ["process" | "import.meta", "env", _]).then_some(false)
             }

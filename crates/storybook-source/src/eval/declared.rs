@@ -86,7 +86,9 @@ impl<'a> Evaluator<'a> {
             DeclKind::Alias { params, body } => {
                 Some(self.evaluate(body, self.apply(params, args, scope)))
             }
-            DeclKind::Interface(interface) => Some(self.interface(interface, args, scope)),
+            DeclKind::Interface(interface) => {
+                Some(self.augmented(declared, self.interface(interface, args, scope), args))
+            }
             DeclKind::Class(class) => Some(self.interface(&class.instance, args, scope)),
             DeclKind::Enum(members) => {
                 Some(self.union(self.enum_members(&decl.name, members, scope).map(|(_, it)| it)))
@@ -220,10 +222,11 @@ impl<'a> Evaluator<'a> {
             "Exclude" => self.exclude(arg(0), arg(1)),
             "Uppercase" | "Capitalize" => recase(str::to_uppercase, name == "Capitalize"),
             "Lowercase" | "Uncapitalize" => recase(str::to_lowercase, name == "Uncapitalize"),
-            "Dom" => {
-                let dom = Dom { element: text(0), interface: text(1), omitted: &[] };
-                self.object(Object { doms: self.slice([dom]), ..Object::default() })
-            }
+            "Dom" => self.with_added_attributes(Dom {
+                element: text(0),
+                interface: text(1),
+                omitted: &[],
+            }),
             "WithDefaults" => {
                 let (props, defaults) = (self.common(arg(0)), self.common(arg(1)));
                 let members = props.members.iter().map(|it| Member {

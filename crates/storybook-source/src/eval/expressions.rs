@@ -27,6 +27,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Num(number) => Type::Num(*number),
             ExprKind::Bool(flag) => Type::Bool(*flag),
             ExprKind::Null => Type::Keyword(Keyword::Null),
+            ExprKind::Equals(..) => self.boolean(),
             ExprKind::Regex => Type::Opaque("RegExp", &[]),
             ExprKind::Jsx => Type::Opaque("ReactElement", &[]),
             ExprKind::Template(pieces) => {
@@ -282,6 +283,7 @@ impl<'a> Evaluator<'a> {
     ) -> (Lazy<'a>, bool) {
         let (probing, holes) = self.with_holes(&function.type_params, scope, false);
         holes.iter().zip(explicit).for_each(|(hole, given)| hole.found.set(Some(given)));
+        let outer = self.unknown_source.take();
         let takes_rest = function.params.last().is_some_and(|param| param.rest);
         let mut fits =
             explicit.len() <= holes.len() && (takes_rest || args.len() <= function.params.len());
@@ -294,6 +296,11 @@ impl<'a> Evaluator<'a> {
                 self.relate(given, self.param_type(param, probing))
             });
         }
+        let unknown = self
+            .unknown_source
+            .replace(outer)
+            .filter(|_| explicit.is_empty())
+            .map(|it| self.ready(it));
         let mut inner = scope;
         for (at, (param, hole)) in function.type_params.iter().zip(holes).enumerate() {
             // Once any type argument is written, the rest take their defaults.
@@ -305,7 +312,7 @@ impl<'a> Evaluator<'a> {
                 inner,
                 Space::Type,
                 &param.name,
-                found.unwrap_or_else(|| self.fallback(param, inner)),
+                found.or(unknown).unwrap_or_else(|| self.fallback(param, inner)),
             );
         }
         let declared = inner;

@@ -5,6 +5,7 @@
 //! One evaluator serves one story file and records what it read, so that the result can be kept
 //! until any of that changes.
 
+mod ambient;
 mod combine;
 mod constants;
 mod declared;
@@ -42,6 +43,8 @@ pub(crate) struct Evaluator<'a> {
     tables: RefCell<FxHashMap<*const [Member<'a>], FxHashMap<&'a str, &'a Member<'a>>>>,
     /// Whether what is being evaluated has depended on a free type parameter.
     generic: Cell<bool>,
+    /// The last unresolved type that was compared, and so may have left a hole unfilled.
+    unknown_source: Cell<Option<Type<'a>>>,
     /// The file from which React's own types are looked for.
     home: Cell<Option<&'a crate::workspace::Module>>,
     depth: Cell<u32>,
@@ -61,6 +64,7 @@ pub(crate) fn with_evaluator<T>(
         known: RefCell::default(),
         tables: RefCell::default(),
         generic: Cell::new(false),
+        unknown_source: Cell::new(None),
         home: Cell::new(None),
         depth: Cell::new(0),
         steps: Cell::new(0),

@@ -2,9 +2,7 @@
 
 use super::{Declared, Evaluator, Lazy};
 use crate::{
-    syntax::{
-        Block, DeclKind, EXPORT_ASSIGNMENT, ExportTarget, GLOBAL_BLOCK, Import, Reference, sfc,
-    },
+    syntax::{Block, DeclKind, EXPORT_ASSIGNMENT, ExportTarget, Import, Reference},
     workspace::{FileId, Module, Origin, package::split_specifier},
 };
 
@@ -48,7 +46,10 @@ impl Space {
         match kind {
             DeclKind::Import(_) | DeclKind::Assigned { .. } => false,
             DeclKind::Enum(_) => true,
-            DeclKind::Namespace(_) => self != Self::Type,
+            DeclKind::Namespace(block) => {
+                self == Self::Container
+                    || (self == Self::Value && block.decls.iter().any(|it| self.holds(&it.kind)))
+            }
             DeclKind::Class(_) => self != Self::Container,
             DeclKind::Interface(_) | DeclKind::Alias { .. } => self == Self::Type,
             DeclKind::Variable { .. } | DeclKind::Destructured { .. } | DeclKind::Function(_) => {
@@ -147,36 +148,7 @@ impl<'a> Evaluator<'a> {
             .unwrap_or(Symbol::Global(name))
     }
 
-    /// A global type that the project declares: in this file, in one that it names in a
-    /// `/// <reference path>`, or in one of its declaration files.
-    fn ambient(&self, module: &'a Module, name: &'a str, space: Space) -> Option<Symbol<'a>> {
-        if module.origin != Origin::Project || space == Space::Value {
-            return None;
-        }
-        let header = module.text.lines().take_while(|line| line.starts_with("///"));
-        let referenced = header.filter_map(|line| {
-            self.link(module, sfc::tags(line, "reference").next()?.text("path")?)
-        });
-        let mut files = [module]
-            .into_iter()
-            .chain(referenced)
-            .chain(self.workspace.ambient.iter().map(|id| self.module(*id)));
-        files.find_map(|file| {
-            let (block, scope) = (&file.block, self.top(file));
-            let is_script = block.exports.is_empty()
-                && !block.decls.iter().any(|it| matches!(it.kind, DeclKind::Import(_)));
-            let in_block =
-                self.nested(Declared { decls: block.named(GLOBAL_BLOCK), scope }, name, space);
-            // An interface of this kind mostly adds to one of the DOM's, which is not read.
-            let is_extension = name.starts_with("HTML")
-                || ["Window", "Document", "Element", "Navigator"].contains(&name);
-            in_block
-                .or_else(|| self.local(scope, name, space).filter(|_| is_script))
-                .filter(|_| !is_extension)
-        })
-    }
-
-    fn local(&self, scope: Scope<'a>, name: &str, space: Space) -> Option<Symbol<'a>> {
+    pub(super) fn local(&self, scope: Scope<'a>, name: &str, space: Space) -> Option<Symbol<'a>> {
         std::iter::successors(Some(scope), |scope| scope.parent).find_map(|scope| {
             match scope.names {
                 Names::One(own_space, own, to) => {

@@ -138,6 +138,9 @@ impl<'a> Evaluator<'a> {
     fn branch(&self, node: &'a Conditional, check: Lazy<'a>, scope: Scope<'a>) -> Type<'a> {
         let (pattern_scope, holes) = self.with_holes(&node.infers, scope, true);
         let extends = self.lazy(&node.extends, pattern_scope);
+        if let unknown @ Type::Unresolved(_) = self.force(extends) {
+            return unknown;
+        }
         let takes_anything = matches!(
             self.force(extends),
             Type::Keyword(Keyword::Any | Keyword::Unknown) | Type::Hole(_)
@@ -147,14 +150,26 @@ impl<'a> Evaluator<'a> {
         {
             return if matches!(unknown, Type::Hole(_)) { Type::ANY } else { unknown };
         }
-        if !self.relate(check, extends) {
+        let outer = self.unknown_source.take();
+        let fits = self.relate(check, extends);
+        let unknown = self.unknown_source.replace(outer);
+        if !fits {
             return self.evaluate(&node.otherwise, scope);
         }
         let is_any = !takes_anything && self.force(check).is(Keyword::Any);
+        if let (Some(unknown), []) = (unknown, &holes[..])
+            && matches!(self.force(check), Type::Tuple(_))
+        {
+            return unknown;
+        }
         let mut inner = scope;
         for (param, hole) in node.infers.iter().zip(holes) {
             let found = hole.found.get().unwrap_or_else(|| {
-                self.ready(if is_any { Type::ANY } else { Type::Keyword(Keyword::Unknown) })
+                self.ready(unknown.unwrap_or(if is_any {
+                    Type::ANY
+                } else {
+                    Type::Keyword(Keyword::Unknown)
+                }))
             });
             if param
                 .constraint

@@ -33,7 +33,11 @@ impl<'a> Evaluator<'a> {
             (_, Type::Hole(_)) => self.relate(self.ready(source), self.ready(target)),
             (Type::Keyword(Keyword::Never), _) => true,
             (_, Type::Keyword(Keyword::Never)) => false,
-            (Type::Keyword(Keyword::Any) | Type::Unresolved(_), _) => true,
+            (Type::Keyword(Keyword::Any), _) => true,
+            (Type::Unresolved(_), _) => {
+                self.unknown_source.set(Some(source));
+                true
+            }
             (_, Type::Keyword(Keyword::Any | Keyword::Unknown) | Type::Unresolved(_)) => true,
             _ if source.same(target) => true,
             (_, Type::Union(choices)) => {

@@ -257,6 +257,9 @@ impl<'a> Evaluator<'a> {
         match (&value.expr.kind, value.expr.call_of(&["bind"])) {
             (ExprKind::Function(function), _) => Some(Signature { function, scope: value.scope }),
             (_, Some(bind)) => self.bounded(|| self.function(value.at(bind.receiver()?)))?,
+            (ExprKind::Call(call), _) => {
+                self.bounded(|| self.function(self.returned(call, value)?))?
+            }
             _ => self.function_of(self.named(value)?),
         }
     }

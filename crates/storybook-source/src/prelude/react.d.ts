@@ -58,15 +58,14 @@ export type ForwardRefRenderFunction<T, P = {}> = (props: P, ref: ForwardedRef<T
 export type MemoExoticComponent<C> = FunctionComponent<ComponentProps<C>>;
 export type LazyExoticComponent<C> = FunctionComponent<ComponentProps<C>>;
 
-export type ComponentProps<C> = [C] extends [string]
-  ? Dom<C>
-  : C extends string
-    ? Dom<"">
-    : C extends FunctionComponent<infer P>
-      ? P
-      : C extends ComponentClass<infer P>
-        ? P
-        : {};
+export type ComponentProps<C> = 0 extends 1 & C ? any : [C] extends [string] ? Dom<C> : PropsOf<C>;
+type PropsOf<C> = C extends FunctionComponent<infer P>
+  ? P
+  : C extends ComponentClass<infer P>
+    ? P
+    : C extends string
+      ? Dom<C>
+      : C["props"];
 export type PropsWithChildren<P = unknown> = P & { children?: ReactNode };
 export type PropsWithRef<P> = P;
 export type PropsWithoutRef<P> = P;

@@ -155,6 +155,9 @@ impl<'e, 'a> Excerpt<'e, 'a> {
             Role::Called(call) if makes_spies(module, name) => {
                 return Some((*call, format!("({NO_OP})")));
             }
+            Role::Statement(statement) if makes_spies(module, name) => {
+                return Some((*statement, String::new()));
+            }
             Role::Member(member, span) if member == "args" && module.id == self.subject.file.id => {
                 let args =
                     evaluator.entries_of(evaluator.lookup(scope, name, Space::Value)).get("args");
@@ -173,7 +176,7 @@ impl<'e, 'a> Excerpt<'e, 'a> {
             .filter(|_| !is_imported(module, name))
             .and_then(|_| evaluator.value_of(evaluator.lookup(scope, name, Space::Value)));
         if let Some(value) = constant.filter(|it| it.code().len() <= MAX_INLINED)
-            && (matches!(mention.role, Role::Plain | Role::Called(_)))
+            && (matches!(mention.role, Role::Plain | Role::Statement(_)))
             && (self.is_spy(value) || matches!(value.expr.kind, ExprKind::Str(_)))
         {
             return Some(self.replace(mention, mention.span, Some(value), module));

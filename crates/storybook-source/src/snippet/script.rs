@@ -113,8 +113,14 @@ impl<'a> Excerpt<'_, 'a> {
         };
         if let Some(binding) = whole {
             let mut others = Vec::new();
+            // Args that are assigned to stay an object, so that every use sees the same.
+            let is_held = uses(binding).iter().any(|it| {
+                matches!(it.role, Role::Plain)
+                    && module.text[it.span.end as usize..].starts_with('.')
+            });
             for mention in uses(binding) {
                 match &mention.role {
+                    _ if is_held => others.push(mention),
                     Role::Spread(spread) => {
                         inlined.edits.extend(self.spread(spread, &rest, module))
                     }

@@ -110,7 +110,18 @@ fn merge_components(
         for other in &group[1..] {
             let main = Arc::make_mut(&mut main);
             main.stories.extend(other.stories.iter().cloned());
-            add_text(&mut main.description, &other.description);
+            // Under one title, another file may show a part such as `Table.Column`.
+            if other.name == main.name || other.api.is_empty() {
+                add_text(&mut main.description, &other.description);
+            } else if main.subcomponents.iter().all(|part| part.name != other.name) {
+                let (id, stories, subcomponents) = Default::default();
+                main.subcomponents.push(Component {
+                    id,
+                    stories,
+                    subcomponents,
+                    ..Component::clone(other)
+                });
+            }
             let parts = other
                 .subcomponents
                 .iter()

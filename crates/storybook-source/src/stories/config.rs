@@ -9,7 +9,7 @@ use crate::{
     eval::{Entries, Evaluator, Space, Value},
     snippet::Markup,
     syntax::{Block, DeclKind, Expr, ExprKind},
-    workspace::{FileId, Module, Workspace, glob},
+    workspace::{FileId, Module, glob},
 };
 
 pub(crate) const DEFAULT_FILES: &str = "**/*.@(mdx|stories.@(js|jsx|mjs|ts|tsx))";
@@ -63,7 +63,6 @@ pub(crate) struct Config {
     pub tags: Vec<String>,
     pub main: Option<FileId>,
     pub preview: Option<FileId>,
-    pub ambient: Vec<FileId>,
     pub aliases: Vec<(String, PathBuf)>,
     pub tsconfig: Option<PathBuf>,
 }
@@ -93,7 +92,7 @@ impl Config {
             tags: ["dev", "test", "manifest"].map(str::to_owned).into(),
             main: main.map(|main| main.id),
             preview: preview.map(|preview| preview.id),
-            ambient: ambient_files(workspace),
+
             tsconfig: setting(&["typescript", "reactDocgenTypescriptOptions", "tsconfigPath"])
                 .and_then(|path| Some(workspace.root.join(evaluator.string(path)?).clean())),
             ..Self::default()
@@ -180,21 +179,6 @@ pub(crate) fn script_in(directory: &Path, name: &str) -> Option<PathBuf> {
         .iter()
         .map(|extension| directory.join(format!("{name}.{extension}")))
         .find(|path| path.is_file())
-}
-
-/// The declaration files in the folders where projects keep their global types.
-fn ambient_files(workspace: &Workspace) -> Vec<FileId> {
-    let folders = ["", "types", "@types", "typings", "src", "src/types", "src/@types"]
-        .map(|it| workspace.root.join(it).clean());
-    let files = folders.iter().flat_map(|folder| {
-        let listing = workspace.disk.list(folder);
-        listing
-            .iter()
-            .filter(|entry| entry.name.ends_with(".d.ts"))
-            .map(|entry| workspace.id(&folder.join(&entry.name)))
-            .collect::<Vec<_>>()
-    });
-    files.collect()
 }
 
 /// A configuration file's default export, over its named ones.

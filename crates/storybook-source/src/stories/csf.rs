@@ -188,16 +188,8 @@ impl<'a> Csf<'a> {
         annotations: &Entries<'a>,
     ) -> Render<'a> {
         let function = |value: Value<'a>| {
-            evaluator.function(value).or_else(|| {
-                let value = evaluator.fold(value);
-                let ExprKind::Call(call) = &value.expr.kind else { return None };
-                let made = if value.expr.call_of(&["story"]).is_some() {
-                    Some(value.at(call.args.first()?))
-                } else {
-                    evaluator.returned(call, value)
-                };
-                evaluator.function(made?)
-            })
+            let factory = value.expr.call_of(&["story"]).and_then(|call| call.args.first());
+            evaluator.function(factory.map_or(value, |given| value.at(given)))
         };
         let declared = |value| function(value).map_or(Render::Other(value), Render::Function);
         let own = evaluator.function_of(symbol).or_else(|| function(evaluator.value_of(symbol)?));

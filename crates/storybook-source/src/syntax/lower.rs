@@ -261,13 +261,8 @@ impl<'s> Lowering<'s> {
                     kind: DeclKind::Variable { annotation, init },
                 });
             }
-            (pattern, Some(mut init)) => {
-                if let Some(annotation) = self.annotation(node.type_annotation.as_deref()) {
-                    init = Expr {
-                        span: init.span,
-                        kind: ExprKind::As(init.into(), annotation.into()),
-                    };
-                }
+            (pattern, Some(init)) => {
+                let init = self.annotated(init, node.type_annotation.as_deref());
                 let fields =
                     if let Pattern::Object { fields, .. } = &pattern { &fields[..] } else { &[] };
                 for id in node.id.get_binding_identifiers() {

@@ -76,6 +76,10 @@ impl Lowering<'_> {
             Expression::BinaryExpression(node) if node.operator.as_str() == "+" => {
                 ExprKind::Add(self.pair(&node.left, &node.right))
             }
+            Expression::BinaryExpression(node) if node.operator.is_equality() => ExprKind::Equals(
+                self.pair(&node.left, &node.right),
+                node.operator.as_str().starts_with('='),
+            ),
             Expression::LogicalExpression(node) if !node.operator.is_and() => {
                 ExprKind::Or(self.pair(&node.left, &node.right))
             }
@@ -115,6 +119,16 @@ impl Lowering<'_> {
             ExprKind::AsConst(value)
         } else {
             ExprKind::As(value, self.type_node(target).into())
+        }
+    }
+
+    /// A value with the type that its declaration gives it.
+    pub(super) fn annotated(&mut self, value: Expr, annotation: Option<&TSTypeAnnotation>) -> Expr {
+        match self.annotation(annotation) {
+            Some(annotation) => {
+                Expr { span: value.span, kind: ExprKind::As(value.into(), annotation.into()) }
+            }
+            None => value,
         }
     }
 
@@ -291,9 +305,11 @@ impl Lowering<'_> {
                 let annotation = self.annotation(field.type_annotation.as_deref());
                 shape.fields.extend(self.field(&field.key, field.span, field.optional, annotation));
             } else if let Some(value) = &field.value {
+                let value = self.expr(value);
+                let value = self.annotated(value, field.type_annotation.as_deref());
                 statics.push(Property {
                     key: Some(self.key(&field.key)),
-                    value: self.expr(value),
+                    value,
                     doc: self.doc(field.span),
                 });
             }

@@ -28,6 +28,8 @@ pub(crate) enum Role {
     Member(Name, Span),
     /// `name(...)` with any calls chained to it, and the span of that.
     Called(Span),
+    /// The same as a statement of its own.
+    Statement(Span),
     /// `<Tag {...name}>`
     Spread(Box<Spread>),
 }
@@ -83,6 +85,9 @@ fn role(nodes: &AstNodes, node: NodeId) -> Role {
     let span = nodes.kind(node).span();
     match nodes.parent_kind(node) {
         AstKind::ObjectProperty(property) if property.shorthand => Role::Shorthand,
+        AstKind::StaticMemberExpression(_) if is_assigned(nodes, nodes.parent_id(node)) => {
+            Role::Plain
+        }
         AstKind::StaticMemberExpression(member) => {
             Role::Member(member.property.name.as_str().into(), member.span)
         }
@@ -94,7 +99,17 @@ fn role(nodes: &AstNodes, node: NodeId) -> Role {
                         AstKind::CallExpression(_) | AstKind::StaticMemberExpression(_)
                     )
             });
-            Role::Called(chain.last().map_or(call.span, |kind| kind.span()))
+            let whole = chain.last().map_or(call.span, |kind| kind.span());
+            let mut outer = nodes.ancestor_kinds(node).skip_while(|kind| {
+                kind.span().start == span.start && !matches!(kind, AstKind::ExpressionStatement(_))
+            });
+            match (outer.next(), outer.next()) {
+                (
+                    Some(AstKind::ExpressionStatement(it)),
+                    Some(AstKind::FunctionBody(_) | AstKind::BlockStatement(_)),
+                ) if it.expression.span() == whole => Role::Statement(it.span),
+                _ => Role::Called(whole),
+            }
         }
         AstKind::JSXSpreadAttribute(attribute) => match nodes.ancestor_kinds(node).nth(2) {
             Some(AstKind::JSXElement(element)) => {
@@ -103,6 +118,15 @@ fn role(nodes: &AstNodes, node: NodeId) -> Role {
             _ => Role::Plain,
         },
         _ => Role::Plain,
+    }
+}
+
+fn is_assigned(nodes: &AstNodes, node: NodeId) -> bool {
+    match nodes.parent_kind(node) {
+        AstKind::AssignmentExpression(assignment) => {
+            assignment.left.span() == nodes.kind(node).span()
+        }
+        parent => matches!(parent, AstKind::UpdateExpression(_)),
     }
 }
 

@@ -22,6 +22,12 @@ pub(crate) struct Block {
 }
 
 impl Block {
+    /// Without imports or exports, what a file declares is global.
+    pub(crate) fn is_script(&self) -> bool {
+        self.exports.is_empty()
+            && !self.decls.iter().any(|it| matches!(it.kind, DeclKind::Import(_)))
+    }
+
     /// Every declaration of `name`: overloads, merged interfaces, a type beside a value.
     pub(crate) fn named(&self, name: &str) -> &[Decl] {
         let rest = &self.decls[self.decls.partition_point(|decl| decl.name.as_str() < name)..];
@@ -275,6 +281,8 @@ pub(crate) enum ExprKind {
     As(Box<Expr>, Box<TypeNode>),
     AsConst(Box<Expr>),
     Add(Box<[Expr; 2]>),
+    /// `a === b`, or `a !== b` when the flag is off.
+    Equals(Box<[Expr; 2]>, bool),
     /// `a || b` or `a ?? b`.
     Or(Box<[Expr; 2]>),
     /// Test, then, otherwise.

@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use storybook_catalog::Diagnostic;
 
 use crate::syntax::{Name, Syntax, mentions::Mention};
-pub(crate) use disk::{Changes, Disk, read_text};
+pub(crate) use disk::{Changes, Disk, Entry, read_text};
 use package::Package;
 use resolver::Resolver;
 
@@ -109,7 +109,7 @@ pub(crate) struct Workspace {
     /// The git repository, if there is one. Imports out of it are not followed.
     repository: Option<PathBuf>,
     pub disk: Disk,
-    /// Declaration files that may declare global types.
+    /// The files that declare global types or add to packages' interfaces.
     pub ambient: Vec<FileId>,
     /// Unions of strings that took long to work out, such as icon names, by their declaration.
     pub known_choices: Mutex<FxHashMap<(FileId, Name), Arc<Choices>>>,
@@ -139,13 +139,7 @@ impl Workspace {
         }
     }
 
-    pub(crate) fn configure(
-        &mut self,
-        aliases: Vec<(String, PathBuf)>,
-        tsconfig: Option<PathBuf>,
-        ambient: Vec<FileId>,
-    ) {
-        self.ambient = ambient;
+    pub(crate) fn configure(&mut self, aliases: Vec<(String, PathBuf)>, tsconfig: Option<PathBuf>) {
         self.resolver.configure(aliases, tsconfig);
         self.forget_links(true);
     }

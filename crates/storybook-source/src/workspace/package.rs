@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use path_clean::PathClean;
 use serde_json::Value;
 
@@ -110,7 +111,10 @@ impl Package {
                 None => (*pattern == subpath).then_some((usize::MAX, "", targets)),
             });
         let (_, wildcard, targets) = matching.max_by_key(|(length, ..)| *length)?;
-        let named = targets.iter().map(|target| target.replace('*', wildcard));
+        let named = targets
+            .iter()
+            .sorted_by_key(|target| target.ends_with("css"))
+            .map(|target| target.replace('*', wildcard));
         // Bundlers rename entries, but the source is then nearly always named after the subpath.
         let guessed = (!targets.is_empty())
             .then(|| format!("dist/{}", subpath.strip_prefix("./").unwrap_or("index")));

@@ -165,7 +165,6 @@ fn options(tsconfig: Option<TsconfigDiscovery>) -> ResolveOptions {
             "module",
             "browser",
             "require",
-            "style",
         ]),
         extensions: strings(&[
             ".ts", ".tsx", ".js", ".jsx", ".mjs", ".vue", ".json", ".web.ts", ".web.tsx", ".web.js",

@@ -9,7 +9,7 @@ fn titles_come_from_paths_and_prefixes() {
     let contents = read(&format!(
         "//- .storybook/main.js
         const path = require('path'); const dir = '../lib';
-        module.exports = {{ stories: async () => [path.join(__dirname, '../src/**/*.stories.@(ts|tsx)'), {{ directory: `${{dir}}/x`, titlePrefix: 'Lib' }}] }};
+        module.exports = {{ stories: async () => [path.join(__dirname, '../src/**/*.stories.@(ts|tsx)'), {{ directory: `${{dir}}/x`, titlePrefix: 'Lib' }}, ...(process.env.CI === 'true' ? ['../lib'] : [])] }};
         //- src/forms/Input/input.stories.tsx\n{STORY}
         //- src/menu/index.stories.ts\n{STORY}
         //- src/named.stories.ts\nconst meta = {{ id: 'Own Id', title: 'A/B' }} satisfies Meta; export {{ meta as default }}; export const withIcon2 = {{ name: 'Other' }};
@@ -92,6 +92,18 @@ fn stories_that_need_running_come_from_an_index_or_are_guessed_aloud() {
     assert_eq!(ids(&built), ["kit-a--a"]);
     assert!(project.needs_index() && project.use_index(&built.index));
     assert_eq!(project.contents().diagnostics, []);
+}
+
+#[test]
+fn files_with_one_title_keep_both_their_components() {
+    let table = only_component(
+        "//- src/a.stories.tsx\nconst Table = (p: { rows: 1 }) => null; export default { title: 'Table', component: Table }; export const A = {};
+        //- src/b.stories.tsx\nconst Column = (p: { width: 1 }) => null; export default { title: 'Table', component: Column }; export const B = {};",
+    );
+    assert_eq!(
+        (props(&table.api), props(&table.subcomponents[0].api), table.stories.len()),
+        ("rows: 1".into(), "width: 1".into(), 2)
+    );
 }
 
 #[test]

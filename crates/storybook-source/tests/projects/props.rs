@@ -235,10 +235,42 @@ fn what_cannot_be_resolved_is_said() {
 }
 
 #[test]
+fn an_unresolved_type_is_never_taken_for_an_empty_one() {
+    for declarations in [
+        "type P = React.ComponentProps<typeof X>",
+        "interface P extends Omit<Parameters<typeof X>[0], 'a'> {}",
+        "const Y = React.memo(X); type P = React.ComponentProps<typeof Y>",
+        "type P = { inner: X } extends { inner: { props: infer Q } } ? Q : {}",
+    ] {
+        let api = &component(&format!(
+            "import {{ X }} from 'pkg'; export const C = (p: P) => null; {declarations}"
+        ))
+        .api;
+        assert_eq!(api.incomplete, ["`X` from `pkg` is not installed"], "{declarations}");
+    }
+}
+
+#[test]
+fn what_a_project_adds_to_a_package_counts() {
+    check_type(
+        "import type { Tones } from 'kit'; type P = { tone: keyof Tones } & React.ComponentProps<'p'>
+        //- node_modules/kit/index.d.ts
+        export interface Tones { calm: true }
+        //- src/theme/index.ts
+        import 'kit'; declare module 'kit' { interface Tones { brand: true } }
+        //- src/react.d.ts
+        import 'react'; declare module 'react' { interface HTMLAttributes<T> { 'data-size'?: 's' } }",
+        r#"tone: "calm" | "brand"; data-size?: "s""#,
+    );
+}
+
+#[test]
 fn compounds_list_their_parts() {
     for code in [
         "export const C = Object.assign(Root, { Item })",
         "export const C = Root; C.Item = Item",
+        "export const C = Root; C.Item = Item; export namespace C { export namespace Item { export type Props = 1 } }",
+        "export class C { /** One. */ static Item: React.FC<{ id: 1 }> = make() }",
         "export const C = { Item, SIZES: ['s'] }",
         "export * as C from './parts'\n//- src/parts.tsx\n/** One. */ export const Item = (p: { id: 1 }) => null",
     ] {

@@ -48,7 +48,8 @@ fn a_render_function_gets_its_args_inlined() {
 export const Controlled = {
   render: function Render(args) {
     const [value, setValue] = useState(args.value);
-    args.onLog?.(value);
+    args.onLog?.(value)
+    fn()(value)
     return <C size=\"l\" {...args} value={value} onPick={setValue} />;
   },
 };",
@@ -67,6 +68,7 @@ fn every_way_of_writing_a_story_gives_its_code() {
         "export default { component: C }; export function A() { return <C a={1} />; }",
         "export default { render: ({ n, ...rest }) => <C a={n} {...rest} /> }; export const A = { args: { n: 1 } };",
         "export default { component: C }; const make = ({ n = 1 }) => ({ render: () => <C a={n} /> }); export const A = make({});",
+        "export default {}; const of = (Tag) => (args) => <Tag {...args} />; export const A = { render: of(C).bind({}), args: { a: 1 } };",
         "export default { component: C, argTypes: { a: { mapping: { one: 1 } } } }; export const A = { args: { a: 'one' } };",
         "import p from '../.storybook/preview'; const meta = p.meta({ component: C }); export const A = meta.story({ args: { a: 1 } }); export const B = A.extend({});",
     ] {
