@@ -80,22 +80,38 @@ export const Opening: Story = {
 };
 "#;
 
-const SUBJECTS: [&str; 10] =
-    ["Account", "Invoice", "Project", "Member", "Report", "Device", "Order", "Ticket", "Release", "Webhook"];
-const KINDS: [&str; 10] = ["Card", "Row", "Panel", "Summary", "Banner", "Tile", "Status", "Preview", "Notice", "Digest"];
+const SUBJECTS: [&str; 10] = [
+    "Account", "Invoice", "Project", "Member", "Report", "Device", "Order", "Ticket", "Release",
+    "Webhook",
+];
+const KINDS: [&str; 10] =
+    ["Card", "Row", "Panel", "Summary", "Banner", "Tile", "Status", "Preview", "Notice", "Digest"];
 
 /// Writes the project to `to`, without packages. Each of the `extra` components has four stories, one with a play
 /// function; the internal Storybook adds 14 components and 34 stories.
 pub(crate) fn generate(internal_storybook: &Path, to: &Path, extra: usize) -> io::Result<()> {
-    for part in [".storybook", "src", ".npmrc", "package.json", "package-lock.json", "tsconfig.json", "vite.config.ts"] {
+    for part in [
+        ".storybook",
+        "src",
+        ".npmrc",
+        "package.json",
+        "package-lock.json",
+        "tsconfig.json",
+        "vite.config.ts",
+    ] {
         copy(&internal_storybook.join(part), &to.join(part))?;
     }
     for number in 0..extra {
         let (subject, kind) = (SUBJECTS[number % 10], KINDS[number / 10 % 10]);
-        let name = if number < 100 { format!("{subject}{kind}") } else { format!("{subject}{kind}{}", number / 100) };
+        let name = if number < 100 {
+            format!("{subject}{kind}")
+        } else {
+            format!("{subject}{kind}{}", number / 100)
+        };
         let dir = to.join("src/generated").join(&name);
         fs::create_dir_all(&dir)?;
-        for (extension, template) in [("tsx", COMPONENT), ("css", STYLES), ("stories.tsx", STORIES)] {
+        for (extension, template) in [("tsx", COMPONENT), ("css", STYLES), ("stories.tsx", STORIES)]
+        {
             let text = template.replace("NAME", &name).replace("SUBJECT", &subject.to_lowercase());
             fs::write(dir.join(format!("{name}.{extension}")), text)?;
         }
@@ -106,7 +122,9 @@ pub(crate) fn generate(internal_storybook: &Path, to: &Path, extra: usize) -> io
 /// Copies a file, or a folder and all that is in it.
 pub(crate) fn copy(from: &Path, to: &Path) -> io::Result<()> {
     if from.is_dir() {
-        return from.read_dir()?.try_for_each(|entry| entry.and_then(|it| copy(&it.path(), &to.join(it.file_name()))));
+        return from
+            .read_dir()?
+            .try_for_each(|entry| entry.and_then(|it| copy(&it.path(), &to.join(it.file_name()))));
     }
     fs::create_dir_all(to.parent().unwrap_or(to))?;
     fs::copy(from, to).map(drop)

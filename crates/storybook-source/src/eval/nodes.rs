@@ -86,13 +86,17 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn shape(&self, shape: &'a Shape, scope: Scope<'a>) -> Object<'a> {
-        let members = shape.fields.iter().map(|field| Member {
-            optional: field.optional,
-            numeric: field.numeric,
-            ..Member::new(&field.name, self.lazy(&field.annotation, scope), scope.module, field.doc)
+        let members = shape.fields.iter().filter_map(|field| {
+            let name = match &field.computed {
+                Some(key) => self.key_name(self.type_of(key, scope, Literals::Keep))?,
+                None => &field.name,
+            };
+            let member =
+                Member::new(name, self.lazy(&field.annotation, scope), scope.module, field.doc);
+            Some(Member { optional: field.optional, numeric: field.numeric, ..member })
         });
         Object {
-            members: self.arena.alloc_slice_fill_iter(members),
+            members: self.slice(members),
             indexes: self.slice(
                 shape
                     .indexes

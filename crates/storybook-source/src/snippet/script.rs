@@ -8,7 +8,7 @@ use super::{
     layout,
 };
 use crate::{
-    eval::{Entries, Signature, Value},
+    eval::{Entries, Scope, Signature, Value},
     syntax::{
         Binding, Body, ExprKind, Pattern,
         mentions::{Container, Mention, Role, Spread},
@@ -121,9 +121,7 @@ impl<'a> Excerpt<'_, 'a> {
             for mention in uses(binding) {
                 match &mention.role {
                     _ if is_held => others.push(mention),
-                    Role::Spread(spread) => {
-                        inlined.edits.extend(self.spread(spread, &rest, module))
-                    }
+                    Role::Spread(spread) => inlined.edits.extend(self.spread(spread, &rest, scope)),
                     Role::Member(key, span)
                         if rest.unread.is_empty()
                             && (mention.container.is_some() || rest.get(key).is_some()) =>
@@ -211,7 +209,8 @@ impl<'a> Excerpt<'_, 'a> {
         }
     }
 
-    fn spread(&mut self, spread: &Spread, args: &Entries<'a>, module: &Module) -> Vec<Edit> {
+    fn spread(&mut self, spread: &Spread, args: &Entries<'a>, scope: Scope<'a>) -> Vec<Edit> {
+        let module = scope.module;
         let (before, after): (Vec<_>, Vec<_>) =
             spread.siblings.iter().partition(|(_, span)| span.start < spread.attribute.start);
         let is_kept =
@@ -243,11 +242,7 @@ impl<'a> Excerpt<'_, 'a> {
                         } else {
                             start
                         };
-                        let tag = self.cut(
-                            self.evaluator.top(self.evaluator.module(module.id)),
-                            spread.tag,
-                            Vec::new(),
-                        );
+                        let tag = self.cut(scope, spread.tag, Vec::new());
                         (Span::new(start, end), format!(">{content}</{tag}>"))
                     }
                     None => (Span::empty(end), content),

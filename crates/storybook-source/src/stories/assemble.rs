@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, map::Entry};
 use rustc_hash::FxHashMap;
 use storybook_catalog::{
-    Component, Contents, Diagnostic, Doc, EntryKind, IndexEntry,
+    Component, Contents, Diagnostic, Doc, EntryKind, IndexEntry, Story,
     ids::story_id,
     read::join_elements,
     text::{fold, title_leaf},
@@ -109,7 +109,14 @@ fn merge_components(
         let mut main = group[0].clone();
         for other in &group[1..] {
             let main = Arc::make_mut(&mut main);
-            main.stories.extend(other.stories.iter().cloned());
+            let own_import = if other.import == main.import { "" } else { &other.import };
+            main.stories.extend(other.stories.iter().map(|story| {
+                let lines = own_import
+                    .lines()
+                    .chain(story.imports.lines())
+                    .filter(|line| *line != main.import);
+                Story { imports: lines.collect::<Vec<_>>().join("\n"), ..story.clone() }
+            }));
             // Under one title, another file may show a part such as `Table.Column`.
             if other.name == main.name || other.api.is_empty() {
                 add_text(&mut main.description, &other.description);

@@ -251,15 +251,19 @@ impl Lowering<'_> {
     }
 
     pub(super) fn field(
-        &self,
+        &mut self,
         key: &PropertyKey,
         span: Span,
         optional: bool,
         annotation: Option<TypeNode>,
     ) -> Option<Field> {
-        let name = key.static_name()?.as_ref().into();
+        let (name, computed) = match key.static_name() {
+            Some(name) => (name.as_ref().into(), None),
+            None => (Name::default(), Some(self.expr(key.as_expression()?).into())),
+        };
         Some(Field {
             name,
+            computed,
             optional,
             numeric: matches!(key, PropertyKey::NumericLiteral(_)),
             doc: self.doc(span),

@@ -180,6 +180,8 @@ pub(crate) struct Shape {
 pub(crate) struct Field {
     pub name: Name,
     pub optional: bool,
+    /// The expression in `[KEY]: ...`, whose value is then the name.
+    pub computed: Option<Box<Expr>>,
     /// Its key is written as a number.
     pub numeric: bool,
     pub doc: Span,

@@ -29,6 +29,7 @@ fn object_types_combine() {
             "a?: 1; b: 2",
         ),
         ("type P = Omit<{ k: 1; a: 1 } | { k: 2; b: 2 }, 'z'>", "k: 1 | 2"),
+        ("const KEY = 'k'; enum E { A = 'a' } type P = { [KEY]?: 1; [E.A]: 2 }", "k?: 1; a: 2"),
         ("type P = Record<'top' | 'left', number>", "top: number; left: number"),
         (
             "type E = { open: 1; _x: 2 }; type P = { [K in keyof E as K extends `_${string}` ? never : `on${Capitalize<K>}`]?: (e: E[K]) => void }",
