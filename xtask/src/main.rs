@@ -45,6 +45,9 @@ enum Task {
     Bench {
         #[command(subcommand)]
         benchmark: Option<bench::Benchmark>,
+        /// Measure this binary instead of building one
+        #[arg(long, global = true)]
+        binary: Option<PathBuf>,
     },
     /// Run a command with the tools of `setup` on its PATH
     Exec {
@@ -72,7 +75,7 @@ fn main() -> Result<()> {
         Task::Version => changeset::apply(&sh),
         Task::Dist(arguments) => dist::run(&sh, arguments),
         Task::Rehearse { channel } => rehearse::run(&sh, channel),
-        Task::Bench { benchmark } => bench::run(&sh, benchmark),
+        Task::Bench { benchmark, binary } => bench::run(&sh, benchmark, binary),
         Task::Exec { command } => {
             setup::everything(&sh)?;
             Ok(sh.cmd(&command[0]).args(&command[1..]).run()?)

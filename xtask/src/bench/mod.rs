@@ -11,6 +11,8 @@ mod scenarios;
 mod search;
 mod usage;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Subcommand;
 use xshell::Shell;
@@ -37,9 +39,12 @@ pub(crate) enum Benchmark {
     Catalog(catalog::Arguments),
 }
 
-pub(crate) fn run(sh: &Shell, benchmark: Option<Benchmark>) -> Result<()> {
+pub(crate) fn run(sh: &Shell, benchmark: Option<Benchmark>, binary: Option<PathBuf>) -> Result<()> {
     crate::setup::node(sh)?;
-    let binary = crate::build_binary(sh, "release")?;
+    let binary = match binary {
+        Some(binary) => binary.canonicalize()?,
+        None => crate::build_binary(sh, "release")?,
+    };
     match benchmark.unwrap_or(Benchmark::Docs(docs::Arguments::default())) {
         Benchmark::Usage(arguments) => usage::run(sh, &binary, arguments),
         Benchmark::Catalog(arguments) => catalog::run(&binary, arguments),
