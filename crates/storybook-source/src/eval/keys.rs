@@ -3,7 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::*;
-use crate::syntax::Keyword;
+use crate::{
+    syntax::{DeclKind, Keyword, TypeKind},
+    workspace::Origin,
+};
 
 impl<'a> Evaluator<'a> {
     /// The member name that a literal type stands for.
@@ -77,12 +80,48 @@ impl<'a> Evaluator<'a> {
 
     /// React's `CSSProperties` is a megabyte of types, read only when one of its members is wanted.
     fn spelt_out(&self, of: Type<'a>) -> Type<'a> {
-        let Type::Opaque(name @ "CSSProperties", _) = of else { return of };
-        let real = self
-            .home
-            .get()
-            .and_then(|home| self.export(self.link(home, "react")?, name, Space::Type));
-        real.map_or(of, |real| self.instantiate(real, &[]))
+        let Type::Opaque(name, _) = of else { return of };
+        self.real_css(name).map_or(of, |real| self.instantiate(real, &[]))
+    }
+
+    /// The member in `Object["key"]`, where a package's interface declares it. This spares building
+    /// the whole of one like `CSSProperties`, with its thousand members, for each story file.
+    pub(crate) fn package_member(
+        &self,
+        object: &'a TypeNode,
+        scope: Scope<'a>,
+        name: &'a str,
+    ) -> Option<Member<'a>> {
+        let TypeKind::Reference(reference) = &object.kind else { return None };
+        let declared = match self.resolve(reference, scope).declared()? {
+            stand_in if stand_in.scope.module.origin == Origin::Prelude => {
+                self.real_css(stand_in.name())?.declared()?
+            }
+            declared => declared,
+        };
+        let args = self.lazies(&reference.args, scope);
+        let search = |decl: &'a Decl| match &decl.kind {
+            DeclKind::Alias { params, body } => {
+                self.package_member(body, self.apply(params, args, declared.scope), name)
+            }
+            DeclKind::Interface(interface) if declared.scope.module.origin == Origin::Installed => {
+                let scope = self.apply(&interface.params, args, declared.scope);
+                match interface.shape.fields.iter().find(|field| field.name == name) {
+                    Some(field) => self.field(field, scope),
+                    None => interface
+                        .extends
+                        .iter()
+                        .find_map(|base| self.package_member(base, scope, name)),
+                }
+            }
+            _ => None,
+        };
+        self.bounded(|| declared.decls.iter().find_map(search))?
+    }
+
+    fn real_css(&self, name: &'a str) -> Option<Symbol<'a>> {
+        let home = self.home.get().filter(|_| name == "CSSProperties")?;
+        self.export(self.link(home, "react")?, name, Space::Type)
     }
 
     /// The declared type of a member that every branch has.
@@ -132,8 +171,7 @@ impl<'a> Evaluator<'a> {
         }
         let object = self.common(of);
         if let Some(member) = name.and_then(|name| self.find_member(&object, name)) {
-            let value = self.force(member.value);
-            return if member.optional { self.union([value, Type::UNDEFINED]) } else { value };
+            return self.read(member);
         }
         match (object.indexes, object.gaps) {
             ([(_, value), ..], _) => self.force(value),
@@ -145,6 +183,12 @@ impl<'a> Evaluator<'a> {
                 self.unresolved(format!("the member `{}` cannot be found", name.unwrap_or("[key]")))
             }
         }
+    }
+
+    /// What reading a member gives.
+    pub(super) fn read(&self, member: Member<'a>) -> Type<'a> {
+        let value = self.force(member.value);
+        if member.optional { self.union([value, Type::UNDEFINED]) } else { value }
     }
 
     fn key_names(&self, keys: Type<'a>) -> Vec<&'a str> {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::*;
-use crate::syntax::{Conditional, Keyword, Mapped, Reference, Shape, TypeKind};
+use crate::syntax::{Conditional, Field, Keyword, Mapped, Reference, Shape, TypeKind};
 
 /// A template literal with more combinations than this stays a pattern.
 const MAX_COMBINATIONS: usize = 5000;
@@ -39,7 +39,13 @@ impl<'a> Evaluator<'a> {
             TypeKind::Shape(shape) => self.object(self.shape(shape, scope)),
             TypeKind::KeyOf(operand) => self.keys_of(self.evaluate(operand, scope)),
             TypeKind::Indexed(parts) => {
-                self.index(self.evaluate(&parts[0], scope), self.evaluate(&parts[1], scope))
+                let key = self.evaluate(&parts[1], scope);
+                let member =
+                    self.key_name(key).and_then(|name| self.package_member(&parts[0], scope, name));
+                member.map_or_else(
+                    || self.index(self.evaluate(&parts[0], scope), key),
+                    |member| self.read(member),
+                )
             }
             TypeKind::Conditional(node) => {
                 self.distribute(&node.check, scope, |check, scope| self.branch(node, check, scope))
@@ -85,16 +91,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    pub(super) fn field(&self, field: &'a Field, scope: Scope<'a>) -> Option<Member<'a>> {
+        let name = match &field.computed {
+            Some(key) => self.key_name(self.type_of(key, scope, Literals::Keep))?,
+            None => &field.name,
+        };
+        let member =
+            Member::new(name, self.lazy(&field.annotation, scope), scope.module, field.doc);
+        Some(Member { optional: field.optional, numeric: field.numeric, ..member })
+    }
+
     pub(super) fn shape(&self, shape: &'a Shape, scope: Scope<'a>) -> Object<'a> {
-        let members = shape.fields.iter().filter_map(|field| {
-            let name = match &field.computed {
-                Some(key) => self.key_name(self.type_of(key, scope, Literals::Keep))?,
-                None => &field.name,
-            };
-            let member =
-                Member::new(name, self.lazy(&field.annotation, scope), scope.module, field.doc);
-            Some(Member { optional: field.optional, numeric: field.numeric, ..member })
-        });
+        let members = shape.fields.iter().filter_map(|field| self.field(field, scope));
         Object {
             members: self.slice(members),
             indexes: self.slice(

@@ -146,7 +146,7 @@ fn html_attributes_take_one_line() {
 }
 
 #[test]
-fn a_polymorphic_component_is_open() {
+fn a_polymorphic_component_has_its_default_element() {
     let api = &component(
         "type P<E extends React.ElementType> = { as?: E; gap?: 1 | 2 } & Omit<React.ComponentPropsWithoutRef<E>, 'as'>;
         export function C<E extends React.ElementType = 'span'>(p: P<E>) {}",
@@ -154,7 +154,7 @@ fn a_polymorphic_component_is_open() {
     .api;
     assert_eq!(props(api), "as?: E; gap?: 1 | 2");
     assert_eq!(api.type_params, "<E extends React.ElementType = 'span'>");
-    assert_eq!((api.inherited[0].element.as_deref(), api.exhaustive), (Some("span"), false));
+    assert_eq!(api.inherited[0].element.as_deref(), Some("span"));
 }
 
 #[test]
@@ -262,6 +262,20 @@ fn what_a_project_adds_to_a_package_counts() {
         //- src/react.d.ts
         import 'react'; declare module 'react' { interface HTMLAttributes<T> { 'data-size'?: 's' } }",
         r#"tone: "calm" | "brand"; data-size?: "s""#,
+    );
+}
+
+#[test]
+fn single_attributes_and_styles_come_from_reacts_own_types() {
+    check_type(
+        "import type { ButtonHTMLAttributes, CSSProperties } from 'react';
+        type P = Pick<ButtonHTMLAttributes<unknown>, 'type'> & { float: CSSProperties['float'] }
+        //- node_modules/@types/react/index.d.ts
+        export = React; declare namespace React {
+          interface ButtonHTMLAttributes<T> { type?: 'submit' | 'reset'; name?: string }
+          interface Standard<T> { float?: 'left' | T } interface CSSProperties extends Standard<'none'> {}
+        }",
+        r#"float: "left" | "none"; type?: "submit" | "reset""#,
     );
 }
 

@@ -179,9 +179,13 @@ impl<'e, 'a> Printer<'e, 'a> {
             }
             TypeKind::Indexed(parts) => {
                 let key = evaluator.key_name(evaluator.evaluate(&parts[1], scope));
-                if let Some(member) = key
-                    .and_then(|key| evaluator.property(evaluator.evaluate(&parts[0], scope), key))
-                {
+                let member = |key| {
+                    let from_package =
+                        evaluator.package_member(&parts[0], scope, key).map(|it| it.value);
+                    from_package
+                        .or_else(|| evaluator.property(evaluator.evaluate(&parts[0], scope), key))
+                };
+                if let Some(member) = key.and_then(member) {
                     return Some(self.choices(member, nesting));
                 }
             }
