@@ -7,6 +7,7 @@ use std::{
 
 use futures::{FutureExt, future::BoxFuture};
 use http::{HeaderMap, header::AUTHORIZATION, request::Parts};
+use storybook_catalog::tokens::Tokens;
 use storybook_mcp::{
     CatalogSource, Snapshot, Source, SourceError, StorybookContext,
     provider::{HttpProvider, ProviderError},
@@ -70,11 +71,7 @@ impl Remote {
     }
 
     pub(super) async fn read(&self, request: &Parts) -> Result<Snapshot, Refusal> {
-        let has_token = request
-            .headers
-            .get(AUTHORIZATION)
-            .and_then(|value| value.as_bytes().get(..7))
-            .is_some_and(|scheme| scheme.eq_ignore_ascii_case(b"bearer "));
+        let has_token = has_token(request);
         if !(has_token && self.is_owed_token()) {
             let error = match self.as_stranger.snapshot(request, &self.source).await {
                 Ok(snapshot) => return Ok(snapshot),
@@ -182,6 +179,24 @@ impl CatalogSource for Remote {
         };
         self.read(request).map(move |result| result.map_err(explain)).boxed()
     }
+
+    fn tokens<'a>(
+        &'a self,
+        request: &'a Parts,
+        _: &'a Source,
+    ) -> BoxFuture<'a, Result<Arc<Tokens>, SourceError>> {
+        let reader = if has_token(request) && self.is_owed_token() {
+            &self.as_caller
+        } else {
+            &self.as_stranger
+        };
+        reader.tokens(request, &self.source).boxed()
+    }
+}
+
+fn has_token(request: &Parts) -> bool {
+    let scheme = request.headers.get(AUTHORIZATION).and_then(|value| value.as_bytes().get(..7));
+    scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case(b"bearer "))
 }
 
 /// The same origin, or both directly under the domain of their authorization server, as a host's tenants are.

@@ -45,7 +45,7 @@ impl Site {
     }
 }
 
-/// A Storybook below `base` with one component, which has one story and a `tone`.
+/// A Storybook below `base` with one component, which has one story, a `tone` and a design token.
 fn storybook(request: &Parts, base: &str, component: &str) -> Response {
     let id = component.to_lowercase();
     let tone = json!({"required": false, "type": {"name": "enum", "value": [{"value": "\"calm\""}, {"value": "\"loud\""}]}});
@@ -55,10 +55,10 @@ fn storybook(request: &Parts, base: &str, component: &str) -> Response {
         "reactDocgenTypescript": {"props": {"tone": tone}},
         "stories": [{"id": format!("{id}--basic"), "name": "Basic", "snippet": format!("<{component} />")}],
     }}});
-    if request.uri.path() == format!("{base}/manifests/components.json") {
-        manifest.to_string().into_response()
-    } else {
-        StatusCode::NOT_FOUND.into_response()
+    match request.uri.path().strip_prefix(base) {
+        Some("/manifests/components.json") => manifest.to_string().into_response(),
+        Some("/tokens.json") => json!({id: {"gap": {"$value": "4px"}}}).to_string().into_response(),
+        _ => StatusCode::NOT_FOUND.into_response(),
     }
 }
 

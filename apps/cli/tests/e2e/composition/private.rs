@@ -121,6 +121,12 @@ fn each_token_has_its_own_catalog_and_a_bad_one_locks_nothing() {
             assert_has(&list, &["Button", own]);
             assert!(!list.contains(others), "{list}");
         }
+        for (token, own, others) in [("Ada", "adacard", "bobcard"), ("Bob", "bobcard", "adacard")] {
+            list_as(&mut server, token);
+            let tokens = server.text("get-design-tokens", json!({}));
+            assert!(tokens.contains(own) && !tokens.contains(others), "{tokens}");
+        }
+        list_as(&mut server, "expired");
         let refused = ask_for_private(&server);
         assert_eq!(refused.status(), 401);
         let expected = format!(

@@ -59,6 +59,12 @@ fn every_ref_is_served_or_named_with_its_cause() {
         &server.error("get-documentation", json!({"id": "Icon", "storybookId": "down"})),
         &[causes[1]],
     );
+    let code = "import { Icon } from '@remote/icon';\n<Icon tone=\"lound\" />";
+    assert_has(
+        &server.call("check-usage", json!({"code": code})).text,
+        &["lound", "\"loud\"", causes[1]],
+    );
+    assert_has(&server.text("get-design-tokens", json!({"storybookId": "icons"})), &["4px"]);
     let link = format!("{}/design/?path=/story/icon--basic", good.url);
     assert_has(
         &server.text("preview-stories", json!({"stories": [{"storyId": "icon--basic"}]})),
