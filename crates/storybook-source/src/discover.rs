@@ -7,6 +7,7 @@ use std::{
 
 use itertools::Itertools;
 use path_clean::PathClean;
+use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 use storybook_catalog::{
@@ -79,6 +80,10 @@ impl<'p> Discovery<'p> {
         }
         self.found.matches =
             std::mem::take(&mut self.found.matches).into_iter().unique_by(|it| it.file).collect();
+        let files = self.found.matches.par_iter();
+        self.found
+            .problems
+            .par_extend(files.filter_map(|it| self.workspace.tsconfig_problem(it.file)));
         self.find_ambient();
         self.read_elements();
         self.found

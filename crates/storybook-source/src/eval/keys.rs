@@ -253,14 +253,7 @@ impl<'a> Evaluator<'a> {
                 (None, _) => indexes.extend(object.indexes),
             }
         }
-        let (members, indexes) = (self.slice(members), self.slice(indexes));
-        self.object(Object {
-            members,
-            indexes,
-            doms: self.slice(doms),
-            gaps: self.slice(gaps),
-            ..Object::default()
-        })
+        self.object_of(members, indexes, doms, gaps)
     }
 
     pub(super) fn exclude(&self, from: Type<'a>, unwanted: Type<'a>) -> Type<'a> {

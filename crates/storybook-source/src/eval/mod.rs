@@ -175,6 +175,23 @@ impl<'a> Evaluator<'a> {
         Type::Object(self.arena.alloc(object))
     }
 
+    fn object_of(
+        &self,
+        members: Vec<Member<'a>>,
+        indexes: Vec<(Type<'a>, Lazy<'a>)>,
+        doms: Vec<Dom<'a>>,
+        gaps: Vec<&'a str>,
+    ) -> Type<'a> {
+        let (members, indexes) = (self.slice(members), self.slice(indexes));
+        self.object(Object {
+            members,
+            indexes,
+            doms: self.slice(doms),
+            gaps: self.slice(gaps),
+            ..Object::default()
+        })
+    }
+
     fn unresolved(&self, reason: String) -> Type<'a> {
         Type::Unresolved(self.text(reason))
     }

@@ -280,14 +280,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        let (members, indexes) = (self.slice(members), self.slice(indexes));
-        self.object(Object {
-            members,
-            indexes,
-            doms: self.slice(doms),
-            gaps: self.slice(gaps),
-            ..Object::default()
-        })
+        self.object_of(members, indexes, doms, gaps)
     }
 
     pub(super) fn template(&self, pieces: Vec<Type<'a>>) -> Type<'a> {

@@ -58,9 +58,17 @@ impl<'e, 'a> Excerpt<'e, 'a> {
     pub(super) fn value(&mut self, value: Value<'a>) -> String {
         let value = self.simplest(value);
         if self.is_spy(value) {
-            NO_OP.to_owned()
+            return NO_OP.to_owned();
+        }
+        let code = self.cut(value.scope, value.expr.span, Vec::new());
+        let body = if let ExprKind::Function(function) = &value.expr.kind {
+            function.body.as_ref()
         } else {
-            self.cut(value.scope, value.expr.span, Vec::new())
+            None
+        };
+        match body.filter(|body| body.is_method) {
+            Some(body) => format!("{}function {code}", if body.is_async { "async " } else { "" }),
+            None => code,
         }
     }
 

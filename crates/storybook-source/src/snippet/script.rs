@@ -294,7 +294,12 @@ impl<'a> Excerpt<'_, 'a> {
             {
                 text.to_string()
             }
-            ExprKind::Jsx => self.value(value),
+            ExprKind::Jsx => {
+                let code = self.value(value);
+                let inside_fragment =
+                    code.strip_prefix("<>").and_then(|rest| rest.strip_suffix("</>"));
+                inside_fragment.map(layout::dedent).unwrap_or(code)
+            }
             _ => format!("{{{}}}", self.value(value)),
         }
     }

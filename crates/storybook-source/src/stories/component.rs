@@ -14,15 +14,18 @@ use crate::{
     imports::{self, Line},
     snippet::{self, Markup, Subject},
     syntax::{DeclKind, ExprKind, jsdoc::JsDoc},
-    workspace::FileId,
+    workspace::{FileId, Origin},
 };
 
 const MAX_PARTS: usize = 32;
 
+/// A declaration by its file and name, or an element by its tag.
+pub(crate) type Identity = (Option<FileId>, String);
+
 pub(crate) struct Documented {
     pub component: Component,
     /// The declaration that the file names as its component.
-    pub identity: Option<(FileId, String)>,
+    pub identity: Option<Identity>,
     /// What `argTypes` says, for a component whose own API cannot be read.
     pub arg_types: Vec<Prop>,
 }
@@ -93,8 +96,13 @@ pub(crate) fn document<'a>(
         let root = evaluator
             .lookup(evaluator.top(csf.module), named.path.first()?, Space::Value)
             .declared()?;
-        Some((root.scope.module.id, [root.name()].iter().chain(&named.path[1..]).join(".")))
+        Some((Some(root.scope.module.id), [root.name()].iter().chain(&named.path[1..]).join(".")))
     });
+    let is_element = named.is_none() && subject.selector.contains('-');
+    let identity = identity.or(is_element.then(|| (None, subject.selector.clone())));
+    if is_element {
+        component.import = reader.element_import(&subject.selector).unwrap_or_default();
+    }
     if component.name.is_empty() {
         component.name = title_leaf(&csf.title).split_whitespace().join("");
     }
@@ -156,6 +164,31 @@ impl<'a> Reader<'_, 'a> {
                 Some(imports::for_consumer(self.evaluator, self.csf.module, import, local))
             }
             _ => None,
+        })
+    }
+
+    /// The import that defines an element: of its class, or of an entry point for its effect.
+    fn element_import(&self, tag: &str) -> Option<String> {
+        let (evaluator, module) = (self.evaluator, self.csf.module);
+        let for_effect =
+            module.bare_imports.iter().filter(|it| !it.ends_with("ss")).filter_map(|specifier| {
+                let file = evaluator
+                    .link(module, specifier)
+                    .filter(|file| file.origin == Origin::Project)?;
+                let package =
+                    evaluator.workspace.package_of(&file.path).filter(|it| it.is_importable())?;
+                let is_entry = |subpath: &String| {
+                    evaluator.entry(file, subpath).is_some_and(|entry| entry.id == file.id)
+                };
+                let subpath = package.subpaths_for(&file.path).into_iter().find(is_entry)?;
+                Some(format!("import \"{}{}\";", package.name, &subpath[1..]))
+            });
+        Some(for_effect.collect_vec().join("\n")).filter(|lines| !lines.is_empty()).or_else(|| {
+            let class = module.block.decls.iter().find(|decl| fold(&decl.name) == fold(tag))?;
+            let symbol = evaluator.lookup(evaluator.top(module), &class.name, Space::Value);
+            Some(imports::render(
+                &self.import(&Named { path: vec![&class.name], target: Target::of(symbol) }),
+            ))
         })
     }
 

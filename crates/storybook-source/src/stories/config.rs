@@ -58,7 +58,7 @@ pub(crate) struct Config {
     pub framework: String,
     pub refs: Vec<StorybookRef>,
     pub docs_name: String,
-    /// Before Storybook 9, `docs.autodocs` could switch pages on or off for every component.
+    /// Set when automatic pages are on or off for every component, whatever its tags.
     pub autodocs: Option<bool>,
     pub tags: Vec<String>,
     pub main: Option<FileId>,
@@ -97,6 +97,12 @@ impl Config {
                 .and_then(|path| Some(workspace.root.join(evaluator.string(path)?).clean())),
             ..Self::default()
         };
+        if settings.unread.is_empty()
+            && settings.get("docs").is_none()
+            && lacks_docs_addon(evaluator, settings.get("addons"))
+        {
+            config.autodocs = Some(false);
+        }
         config.tags.extend(
             evaluator
                 .strings(preview.and_then(|preview| settings_of(evaluator, preview).get("tags"))),
@@ -217,6 +223,18 @@ fn package_name<'a>(evaluator: &Evaluator<'a>, value: Value<'a>) -> String {
             evaluator.string(value).unwrap_or_default().trim_end_matches("/package.json").to_owned()
         }
     }
+}
+
+/// Whether it is certain that no addon makes automatic pages. Anyone else's addon may be a preset.
+fn lacks_docs_addon<'a>(evaluator: &Evaluator<'a>, addons: Option<Value<'a>>) -> bool {
+    let Some(addons) = addons else { return true };
+    evaluator.items(addons).is_some_and(|addons| {
+        addons.into_iter().all(|addon| {
+            let name = package_name(evaluator, evaluator.get(addon, "name").unwrap_or(addon));
+            name.strip_prefix("@storybook/addon-")
+                .is_some_and(|name| !["docs", "essentials"].iter().any(|it| name.starts_with(it)))
+        })
+    })
 }
 
 fn read_refs<'a>(evaluator: &Evaluator<'a>, refs: Value<'a>) -> Vec<StorybookRef> {

@@ -86,7 +86,7 @@ pub(crate) struct StoryFile {
     /// Each story's id and one-based line.
     pub lines: Vec<(String, u32)>,
     pub component: Option<Arc<Component>>,
-    pub identity: Option<(FileId, String)>,
+    pub identity: Option<component::Identity>,
     pub arg_types: Vec<Prop>,
 }
 

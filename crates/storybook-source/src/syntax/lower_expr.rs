@@ -185,7 +185,13 @@ impl Lowering<'_> {
             ObjectPropertyKind::ObjectProperty(node) => (Some(self.key(&node.key)), &node.value),
             ObjectPropertyKind::SpreadProperty(node) => (None, &node.argument),
         };
-        Property { key, value: self.expr(value), doc: self.doc(node.span()) }
+        let mut value = self.expr(value);
+        if let (ObjectPropertyKind::ObjectProperty(node), ExprKind::Function(function)) =
+            (node, &mut value.kind)
+        {
+            function.body.iter_mut().for_each(|body| body.is_method = node.method);
+        }
+        Property { key, value, doc: self.doc(node.span()) }
     }
 
     pub(super) fn pattern(&mut self, node: &BindingPattern) -> Pattern {
@@ -272,6 +278,7 @@ impl Lowering<'_> {
                 steps: Span::default(),
                 is_plain: true,
                 is_async: node.r#async,
+                is_method: false,
             },
         };
         let signature = self.signature(
@@ -294,6 +301,7 @@ impl Lowering<'_> {
             steps: steps.iter().map(GetSpan::span).reduce(Span::merge).unwrap_or_default(),
             is_plain: steps.iter().all(Statement::is_declaration),
             is_async,
+            is_method: false,
         }
     }
 

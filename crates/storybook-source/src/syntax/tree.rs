@@ -228,6 +228,8 @@ pub(crate) struct Body {
     /// Those statements only declare things, so `result` is all there is to know.
     pub is_plain: bool,
     pub is_async: bool,
+    /// It is written as `name() {}`, so its code starts at the parameters.
+    pub is_method: bool,
 }
 
 pub(crate) struct Param {

@@ -229,6 +229,14 @@ impl Workspace {
         dunce::canonicalize(self.root.join(path)).ok().filter(|path| self.contains(path))
     }
 
+    pub(crate) fn tsconfig_problem(&self, file: FileId) -> Option<Diagnostic> {
+        let cause = self
+            .resolver
+            .tsconfig_problem(self.path(file))?
+            .replace(&*self.root.to_string_lossy(), ".");
+        Some(Diagnostic::new("tsconfig.json", format!("its `paths` are not applied: {cause}")))
+    }
+
     pub(crate) fn package_of(&self, path: &Path) -> Option<Arc<Package>> {
         self.resolver.package_of(&self.disk, path)
     }

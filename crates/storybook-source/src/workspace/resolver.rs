@@ -52,6 +52,11 @@ impl Resolver {
         });
     }
 
+    /// Why the tsconfig that governs `file` cannot be used.
+    pub(crate) fn tsconfig_problem(&self, file: &Path) -> Option<String> {
+        self.inner.find_tsconfig(file).err().map(|error| error.to_string())
+    }
+
     pub(crate) fn forget(&mut self) {
         self.named_tsconfig.iter().chain([&self.inner]).for_each(|resolver| resolver.clear_cache());
         self.members = OnceLock::new();

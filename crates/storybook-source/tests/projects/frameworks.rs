@@ -92,9 +92,12 @@ const text = ref('');
 
 #[test]
 fn elements_get_their_manifest() {
-    let story = "//- src/x.stories.ts\nexport default { title: 'Tag', component: 'x-tag' }; export const A = { args: { tone: 'calm', flat: true } };";
+    let story = "//- src/x.stories.ts\nimport './x'; export default { title: 'Tag', component: 'x-tag' }; export const A = { args: { tone: 'calm', flat: true } };";
     let manifest = r#"//- package.json
-        {"name": "tags", "customElements": "out/elements.json"}
+        {"name": "tags", "customElements": "out/elements.json", "exports": {"./x.js": "./dist/x.js"}}
+        //- src/x.ts
+        //- src/more.stories.ts
+        export default { title: 'Recipes/Tags', component: 'x-tag' }; export const B = {};
         //- out/elements.json
         {"schemaVersion": "1.0.0", "modules": [{"kind": "javascript-module", "path": "src/x.ts", "declarations": [
           {"kind": "class", "name": "XTag", "customElement": true, "tagName": "x-tag", "attributes": [{"name": "tone"}], "slots": [{"name": "icon"}]}]}]}"#;
@@ -102,6 +105,7 @@ fn elements_get_their_manifest() {
     let component = only_component(&format!("{main}{story}{manifest}"));
     assert_eq!([&component.api.props[0].name, &component.api.slots[0].name], ["tone", "icon"]);
     assert_eq!(component.stories[0].snippet, r#"<x-tag tone="calm" flat></x-tag>"#);
+    assert_eq!((component.import.as_str(), component.stories.len()), (r#"import "tags/x.js";"#, 2));
     assert_eq!(read(&format!("{main}{story}")).diagnostics[0].file, "custom-elements.json");
 }
 

@@ -41,6 +41,14 @@ fn only_stories_are_indexed() {
 }
 
 #[test]
+fn automatic_pages_need_the_docs_addon() {
+    let story = "//- src/a.stories.ts\nexport default { tags: ['autodocs'] }; export const A = {};";
+    let main = "//- .storybook/main.ts\nexport default { stories: ['../src'], addons: ['@storybook/addon-a11y'] }";
+    assert_eq!(ids(&read(story)), ["a--docs", "a--a"]);
+    assert_eq!(ids(&read(&format!("{main}{story}"))), ["a--a"]);
+}
+
+#[test]
 fn tags_combine_and_decide_what_is_documented() {
     let contents = read(
         "//- .storybook/preview.ts\nexport default { tags: ['team'] }

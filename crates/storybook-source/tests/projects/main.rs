@@ -15,7 +15,7 @@ use itertools::Itertools;
 use storybook_catalog::{Api, Component, Contents, Prop};
 use storybook_source::{Location, Project};
 
-const MAIN: &str = "export default { stories: ['../src/**/*.stories.*', '../src/**/*.mdx'], framework: '@storybook/react-vite' }";
+const MAIN: &str = "export default { stories: ['../src/**/*.stories.*', '../src/**/*.mdx'], addons: ['@storybook/addon-docs'], framework: '@storybook/react-vite' }";
 
 /// A repository in a temporary folder.
 struct Fixture {

@@ -25,6 +25,14 @@ fn files_saved_on_windows_read_the_same() {
 }
 
 #[test]
+fn a_broken_tsconfig_is_named_once() {
+    let fixture = Fixture::new(SAMPLE);
+    fixture.write("tsconfig.json", "{ compilerOptions");
+    let problems = fixture.open().contents().diagnostics;
+    assert_eq!(problems.iter().map(|it| &it.file).collect_vec(), ["tsconfig.json"]);
+}
+
+#[test]
 fn cycles_and_explosions_end_as_incomplete() {
     for declarations in [
         "type P = Q; type Q = P",

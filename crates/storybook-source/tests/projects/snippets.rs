@@ -33,6 +33,14 @@ fn what_args_mention_comes_along() {
 }
 
 #[test]
+fn methods_and_fragments_are_written_as_props_are() {
+    check(
+        "export default { component: C }; export const A = { args: { async load(id) { return id; }, children: <><b /><i /></> } };",
+        "<C load={async function (id) { return id; }}><b /><i /></C>",
+    );
+}
+
+#[test]
 fn spies_are_left_out_unless_required() {
     check(
         "const spy = fn(); export default { component: C, args: { onPick: fn().mockName('x'), onBlur: spy } };
