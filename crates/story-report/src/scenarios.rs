@@ -15,7 +15,7 @@ use crate::session::SessionFiles;
 use crate::store::FileCache;
 use crate::{Error, Result, stories};
 
-const DEFAULT_REPORT: &str = "reports/index.story-report.json";
+pub(crate) const DEFAULT_REPORT: &str = "reports/index.story-report.json";
 pub(crate) const DEFAULT_RAW_RUNS: [&str; 2] =
     [".executable-stories/raw-run.json", "reports/raw-run.json"];
 const CACHED_INDEXES: usize = 4;

@@ -1,15 +1,19 @@
 //! "Am I done?", and if not, why not.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Session;
 use super::trajectory::Trajectory;
+use crate::document::Document;
 use crate::index::Index;
 use crate::model::{Millis, Status};
 use crate::query::{Change, Known, compare, items};
 use crate::reply::List;
+use crate::scenarios::{DEFAULT_RAW_RUNS, DEFAULT_REPORT};
 use crate::{Page, Reply, Result, Scenarios};
 
 const UNRECORDED_FAILURES: &str = "unrecorded-failures.json";
@@ -128,6 +132,8 @@ impl Scenarios {
             })
         });
 
+        let unformatted = self.failures_in_newer_raw_runs(index);
+
         let stale = self.stale_scenarios(index)?;
         let more = stale
             .files
@@ -155,6 +161,11 @@ impl Scenarios {
                 "failed in a focused run that did not refresh the report. Fix and run again.",
             ),
             Reason::about(
+                "report-outdated",
+                unformatted.iter().map(String::as_str),
+                "failed in a raw run that is newer than the report. Format it again, or delete the report.",
+            ),
+            Reason::about(
                 "stale",
                 stale.rows.iter().map(id),
                 &format!(
@@ -169,6 +180,24 @@ impl Scenarios {
             Reason::about("not-run", never_ran, "from stories never ran. Call run-story-tests."),
         ];
         Ok(reasons.into_iter().flatten().collect())
+    }
+
+    /// A suite that ran again rewrote its raw run, but not the StoryReport formatted from that.
+    fn failures_in_newer_raw_runs(&self, index: &Index) -> Vec<String> {
+        let is_formatted = |document: &&Arc<Document>| document.path.ends_with(DEFAULT_REPORT);
+        let Some(formatted) = index.documents.iter().find(is_formatted) else { return Vec::new() };
+        let raw_runs = DEFAULT_RAW_RUNS.iter().filter_map(|path| self.index(Some(path)).ok());
+        let news = |raw: Arc<Index>| {
+            let failures = raw.failing.iter().map(|row| raw.row(*row));
+            let unseen = failures.filter(|failure| match index.get(&failure.scenario.id) {
+                Some(row) => {
+                    row.scenario.status != Status::Failed && row.ran_at() < failure.ran_at()
+                }
+                None => formatted.report.finished_at_ms < failure.ran_at(),
+            });
+            unseen.map(|failure| failure.scenario.id.clone()).collect_vec()
+        };
+        raw_runs.flat_map(news).collect()
     }
 
     /// Remembers, or with `None` forgets, when each scenario failed without the report showing it.

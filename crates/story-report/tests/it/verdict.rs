@@ -132,3 +132,19 @@ fn a_filtered_run_does_not_speak_for_the_whole_suite() {
         assert_eq!(project.reasons(), expected);
     }
 }
+
+#[test]
+fn a_failure_in_a_raw_run_counts_if_it_is_newer_than_the_report() {
+    let project = Project::with(REPORT, report("feature-a--known:passed"));
+    for (title, age, expected) in [
+        ("known", 600, &DONE[..]),
+        ("known", 5, &["report-outdated"]),
+        ("new", 600, &DONE),
+        ("new", 5, &["report-outdated"]),
+    ] {
+        let mut run = raw_run(json!([case("a.py", title, "fail")]));
+        run["startedAtMs"] = seconds_ago(age).into();
+        project.write(RAW_RUN, run.to_string());
+        assert_eq!(project.reasons(), expected, "{title}, {age} s ago");
+    }
+}
