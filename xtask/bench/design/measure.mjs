@@ -46,7 +46,7 @@ async function startClient([program, ...args], env) {
 /** @param {number} port */
 async function connectExtension(port) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}`, { headers: { Origin: ORIGIN } });
-  await once(socket, 'open');
+  await once(socket, 'open', { signal: AbortSignal.timeout(10_000) });
   socket.send('{"type":"activate"}');
   const assetUrl = await new Promise((resolve) => {
     socket.addEventListener('message', ({ data }) => {
