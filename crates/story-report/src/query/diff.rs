@@ -1,5 +1,6 @@
 //! Two sets of results, joined by scenario id.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -42,7 +43,7 @@ impl Known {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Change {
+enum Change {
     Regressed,
     Fixed,
     Removed,
@@ -54,14 +55,14 @@ pub(crate) enum Change {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Entry<'a> {
-    pub id: &'a str,
+    id: &'a str,
     title: &'a str,
-    pub source_file: &'a str,
-    pub kind: Change,
+    source_file: &'a str,
+    kind: Change,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub baseline_status: Option<Status>,
+    baseline_status: Option<Status>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub current_status: Option<Status>,
+    current_status: Option<Status>,
 }
 
 impl<'a> Entry<'a> {
@@ -90,7 +91,7 @@ impl<'a> Entry<'a> {
 }
 
 /// The baseline's scenarios in their order, then the new ones.
-pub(crate) fn compare<'a>(
+fn compare<'a>(
     baseline: impl Iterator<Item = Known<&'a str>>,
     current: &'a Index,
 ) -> Vec<Entry<'a>> {
@@ -113,6 +114,19 @@ pub(crate) fn compare<'a>(
         current.rows().zip(is_new).filter(|(_, is_new)| *is_new).map(|(row, _)| Known::from(row));
     entries.extend(added.map(|after| Entry::new(&after, None, Some(after.status))));
     entries
+}
+
+/// The entries of a comparison that regressed, found without comparing the rest.
+pub(crate) fn regressions<'a>(baseline: &Index, current: &'a Index) -> Vec<Entry<'a>> {
+    let failing = current.failing.iter().map(|row| Known::<&str>::from(current.row(*row)));
+    failing
+        .filter_map(|after| Some((baseline.position(after.id)?, after)))
+        .sorted_by_key(|(before, _)| *before)
+        .map(|(before, after)| {
+            Entry::new(&after, Some(baseline.row(before).scenario.status), Some(after.status))
+        })
+        .filter(|entry| entry.kind == Change::Regressed)
+        .collect()
 }
 
 impl Scenarios {

@@ -1,12 +1,16 @@
 //! A scenario as lists show it.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::ids;
 use crate::index::{Index, Row};
 use crate::model::{Millis, Status, Step};
 use crate::reply::List;
+use crate::{Page, ids};
+
+const LISTED_STORY_FILES: usize = 5;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -21,7 +25,9 @@ pub(crate) struct Item<'a> {
     source_line: Option<u32>,
     tags: &'a [String],
     tickets: &'a [Value],
-    covers: &'a [String],
+    covers: Vec<&'a String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    covers_omitted: Option<usize>,
     duration_ms: Millis,
     steps: Vec<ItemStep<'a>>,
     doc_kinds: Vec<&'a str>,
@@ -53,12 +59,27 @@ struct ItemError<'a> {
     stack: Option<&'a str>,
 }
 
-pub(crate) fn items<'a>(key: &'static str, index: &'a Index, rows: &'a [usize]) -> List<'a> {
-    List::new(key, rows, |row| Item::from(index.row(*row)))
+pub(crate) fn items<'a>(
+    key: &'static str,
+    index: &'a Index,
+    rows: &'a [usize],
+    page: Page,
+) -> List<'a> {
+    List::new(key, rows, move |row| Item::new(index.row(*row), page))
 }
 
-impl<'a> From<Row<'a>> for Item<'a> {
-    fn from(Row { feature, scenario, .. }: Row<'a>) -> Self {
+impl<'a> Item<'a> {
+    pub(crate) fn new(row: Row<'a>, page: Page) -> Self {
+        let Row { feature, scenario, .. } = row;
+        let mut covers: Vec<&String> = scenario.covers().iter().collect();
+        // A story can reach hundreds of files. Those beside it say the most about it.
+        if page.budget.is_some() && row.is_story() && covers.len() > LISTED_STORY_FILES {
+            let shared = |file: &str| {
+                file.bytes().zip(feature.source_file.bytes()).take_while(|(a, b)| a == b).count()
+            };
+            covers.sort_by_key(|file| Reverse(shared(file)));
+            covers.truncate(LISTED_STORY_FILES);
+        }
         let stack = scenario.error_stack.as_deref();
         Self {
             id: &scenario.id,
@@ -70,7 +91,8 @@ impl<'a> From<Row<'a>> for Item<'a> {
             source_line: scenario.source_line,
             tags: &scenario.tags,
             tickets: scenario.tickets.as_deref().unwrap_or_default(),
-            covers: scenario.covers(),
+            covers_omitted: Some(scenario.covers().len() - covers.len()).filter(|count| *count > 0),
+            covers,
             duration_ms: scenario.duration_ms,
             steps: scenario.steps.iter().map(ItemStep::from).collect(),
             doc_kinds: doc_kinds(&scenario.doc_entries).collect(),

@@ -6,7 +6,7 @@ mod manifest;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-pub(crate) use diff::{Change, Known, compare};
+pub(crate) use diff::{Known, regressions};
 pub(crate) use item::{Item, items};
 use itertools::Itertools;
 pub(crate) use manifest::Manifest;
@@ -61,19 +61,22 @@ impl Scenarios {
     /// The scenarios that pass `filter`.
     pub fn list(&self, report: Option<&str>, filter: &Filter, page: Page) -> Result<Reply> {
         let index = self.index(report)?;
-        Ok(Reply::array(items("scenarios", &index, &filter.rows(&index)), page))
+        Ok(Reply::array(items("scenarios", &index, &filter.rows(&index), page), page))
     }
 
     /// The failed scenarios.
     pub fn failing(&self, report: Option<&str>, page: Page) -> Result<Reply> {
         let index = self.index(report)?;
-        Ok(Reply::array(items("scenarios", &index, &index.failing), page))
+        Ok(Reply::array(items("scenarios", &index, &index.failing, page), page))
     }
 
     /// The scenarios whose `covers` match any of `paths`.
     pub fn covering(&self, report: Option<&str>, paths: &[String], page: Page) -> Result<Reply> {
         let index = self.index(report)?;
-        Ok(Reply::array(items("scenarios", &index, &index.covering(&self.project, paths)), page))
+        Ok(Reply::array(
+            items("scenarios", &index, &index.covering(&self.project, paths), page),
+            page,
+        ))
     }
 
     /// One scenario in full, with its feature.
@@ -111,7 +114,7 @@ impl Scenarios {
     pub fn scenario_index(&self, report: Option<&str>, page: Page) -> Result<Reply> {
         let index = self.index(report)?;
         let rows = (0..index.len()).collect_vec();
-        Ok(Reply::object(artifact_header(&index), &[items("scenarios", &index, &rows)], page))
+        Ok(Reply::object(artifact_header(&index), &[items("scenarios", &index, &rows, page)], page))
     }
 }
 

@@ -108,7 +108,7 @@ impl Scenarios {
                 if outcomes.is_empty() {
                     fields["note"] = "No scenario covers these paths, so nothing ran.".into();
                 }
-                let matched = found.iter().flatten().map(|row| Item::from(index.row(*row)));
+                let matched = found.iter().flatten().map(|row| Item::new(index.row(*row), page));
                 outcome::batch(fields, Some(&mut { matched }), outcomes, page)
             }
         })

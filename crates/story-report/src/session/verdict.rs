@@ -11,7 +11,7 @@ use super::trajectory::Trajectory;
 use crate::document::Document;
 use crate::index::Index;
 use crate::model::{Millis, Status};
-use crate::query::{Change, Known, compare, items};
+use crate::query::{items, regressions};
 use crate::reply::List;
 use crate::scenarios::{DEFAULT_RAW_RUNS, DEFAULT_REPORT};
 use crate::{Page, Reply, Result, Scenarios};
@@ -55,11 +55,7 @@ impl Scenarios {
         let baseline = baseline.map(|path| self.index(Some(path))).transpose()?;
         let (index, trajectory) = self.observe(session, false)?;
         let reasons = self.reasons(&index, baseline.as_deref(), &trajectory)?;
-        let mut regressed =
-            baseline.as_ref().map(|baseline| compare(baseline.rows().map(Known::from), &index));
-        regressed
-            .iter_mut()
-            .for_each(|entries| entries.retain(|entry| entry.kind == Change::Regressed));
+        let regressed = baseline.map(|baseline| regressions(&baseline, &index));
 
         let mut fields = json!({
             "done": reasons.is_empty(),
@@ -68,7 +64,7 @@ impl Scenarios {
             "regressedCount": regressed.as_ref().map_or(0, Vec::len),
             "trajectory": trajectory.summary(&index),
         });
-        let mut lists = vec![items("failing", &index, &index.failing)];
+        let mut lists = vec![items("failing", &index, &index.failing, page)];
         match &regressed {
             Some(entries) => lists.push(List::new("regressed", entries, |entry| entry)),
             None => fields["regressed"] = Value::Null,

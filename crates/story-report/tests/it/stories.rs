@@ -149,3 +149,17 @@ async fn changed_files_run_their_stories() {
     );
     assert!(project.reasons().is_empty());
 }
+
+#[test]
+fn lists_for_a_model_name_only_the_files_nearest_to_a_story() {
+    let project = Project::new();
+    let mut stories = stories("a");
+    stories[0].covers.extend((0..300).map(|n| format!("lib/{n}.ts")));
+    project.scenarios.record_stories(&stories, None).unwrap();
+    let item = &parse(project.scenarios.covering(None, &["lib/299.ts".into()], BUDGETED))[0];
+    assert_eq!(
+        (&item["covers"][0], &item["coversOmitted"]),
+        (&json!("src/a.stories.tsx"), &json!(297))
+    );
+    assert_eq!(project.list()[0]["covers"].as_array().unwrap().len(), 302);
+}
