@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
+use storybook_catalog::render;
 use validator::Validate;
 
 use crate::{Call, Reply, Tool, ToolResult, ToolSpec};
@@ -34,7 +35,7 @@ impl Tool for GetDesignTokens {
 
     async fn run(&self, input: Input, call: &Call) -> ToolResult {
         let sources = call.sources(input.storybook_id.as_deref()).await?;
-        let mut answers = Vec::new();
+        let (mut answers, mut problems) = (Vec::new(), Vec::new());
         for source in sources.iter().map(|loaded| loaded.source) {
             let tokens = match call.context().tokens(call.request(), source).await {
                 Ok(tokens) => tokens,
@@ -45,20 +46,20 @@ impl Tool for GetDesignTokens {
                 }
             };
             if tokens.tokens.is_empty() {
-                tokens
-                    .diagnostics
-                    .iter()
-                    .take(5)
-                    .for_each(|problem| call.note(problem.to_string()));
+                problems.extend_from_slice(&tokens.diagnostics);
             } else if call.is_composed() {
                 answers.push(format!("# {}\n\n{}", source.id, tokens.answer(&input.query)));
             } else {
                 answers.push(tokens.answer(&input.query));
             }
         }
+        let has_failed = answers.is_empty() && !problems.is_empty();
         if answers.is_empty() {
-            return Ok(Reply::text(NONE_FOUND));
+            answers.push(NONE_FOUND.to_owned());
         }
-        Reply::paged(&answers.join("\n\n"), input.page)
+        if !problems.is_empty() {
+            answers.insert(0, render::problems(&problems));
+        }
+        Ok(Reply::paged(&answers.join("\n\n"), input.page)?.failed(has_failed))
     }
 }

@@ -84,9 +84,12 @@ pub(super) fn read<'a>(
         }
     }
     api.incomplete = api.incomplete.into_iter().unique().collect();
-    // A polymorphic component's props are those of its default element.
-    let is_open =
-        (evaluator.is_generic(props) && flat.member("as").is_none()) || !flat.indexes.is_empty();
+    // A polymorphic component's props are those of its default element. Packages' own ways of
+    // being polymorphic are too intricate to trust.
+    let is_open = !flat.indexes.is_empty()
+        || flat
+            .member("as")
+            .map_or_else(|| evaluator.is_generic(props), |it| it.module.origin != Origin::Project);
     // Working code takes apart only props that it has, so some must have been missed.
     let is_unseen =
         |name: &&str| !["ref", "key", "children"].contains(name) && flat.member(name).is_none();

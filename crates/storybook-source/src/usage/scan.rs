@@ -2,6 +2,7 @@
 
 use std::{ops::Range, path::Path};
 
+use itertools::Itertools;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
@@ -19,6 +20,8 @@ pub(super) const MAX_FILE_BYTES: usize = 1 << 20;
 /// Anyone may send code, and the parser may recurse at each byte and backtrack at each `<`.
 const MAX_CODE_BYTES: usize = 100_000;
 const MAX_CODE_ANGLES: usize = 5000;
+/// Each level may double the time that the parser takes.
+const MAX_TYPE_ARGUMENT_DEPTH: usize = 14;
 /// Longer texts get a stack of their own, of which only the touched pages take memory.
 const LONG_TEXT: usize = 16_000;
 const LONG_TEXT_STACK: usize = 1 << 30;
@@ -79,6 +82,12 @@ pub(super) fn scan(file: Option<&Path>, text: &str) -> Result<Scan, (u32, String
         let limit = format!("{} kB or {MAX_CODE_ANGLES} tags", MAX_CODE_BYTES / 1000);
         return Err((0, format!("The code is past the limit of {limit}; send it in parts")));
     }
+    if file.is_none() && type_argument_depth(text) > MAX_TYPE_ARGUMENT_DEPTH {
+        return Err((
+            0,
+            format!("Type arguments are nested more than {MAX_TYPE_ARGUMENT_DEPTH} deep"),
+        ));
+    }
     if bracket_depth(text) > MAX_BRACKET_DEPTH {
         return Err((0, format!("Brackets are nested more than {MAX_BRACKET_DEPTH} deep")));
     }
@@ -92,6 +101,21 @@ pub(super) fn scan(file: Option<&Path>, text: &str) -> Result<Scan, (u32, String
         let thread = thread.map_err(|error| (0, format!("It cannot be parsed: {error}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+/// The most `<` in one expression that follow an operand and are not closed.
+fn type_argument_depth(text: &str) -> usize {
+    let (mut depth, mut deepest) = (0_usize, 0);
+    for (before, byte) in text.bytes().filter(|byte| !byte.is_ascii_whitespace()).tuple_windows() {
+        depth = match byte {
+            b'<' if before.is_ascii_alphanumeric() || b")]".contains(&before) => depth + 1,
+            b'>' => depth.saturating_sub(1),
+            b';' | b'&' | b'|' => 0,
+            _ => depth,
+        };
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 fn fragment(text: &str) -> Result<Scan, (u32, String)> {

@@ -91,6 +91,7 @@ fn deep_nesting_is_checked_or_refused() {
     let nested = format!("{}<Button size=\"x\" />{}", "<a>".repeat(2000), "</a>".repeat(2000));
     assert_eq!(problems(&client, &nested).len(), 1);
     assert!(problems(&client, &"(".repeat(10_000))[0].contains("nested"));
+    assert!(problems(&client, &"a<(b=".repeat(60))[0].contains("nested"));
     for opening in ["<a>", "!", "a=>", "a<", "a?a:", "\")\"+("] {
         assert!(
             problems(&client, &opening.repeat(99_000 / opening.len()))[0].contains("error"),
