@@ -6,7 +6,7 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 use serde_json::Value;
@@ -50,12 +50,14 @@ fn time(sh: &Shell, binary: &Path, project: &Path, tsconfig: &Path) -> Result<()
         let command = command.quiet().ignore_status();
         median(runs, || {
             let start = Instant::now();
-            command.output()?;
+            let output = command.output()?.stdout;
+            // After an error in its options, tsc checks nothing.
+            ensure!(!output.starts_with(b"error TS"), "{}", String::from_utf8_lossy(&output));
             Ok(start.elapsed().as_secs_f64())
         })
     };
     let check = || cmd!(sh, "{binary} check --source {project} {folder}");
-    let log = check().ignore_status().read_stderr()?;
+    let log = check().ignore_status().ignore_stdout().read_stderr()?;
     let ours = seconds(7, check())?;
     println!(
         "{}\n\n| Tool | Seconds | Ratio |\n|---|--:|--:|",

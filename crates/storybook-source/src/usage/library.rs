@@ -66,6 +66,11 @@ impl Entry<'_> {
         let files = [&*self.component.source_path, self.story_path].map(|file| {
             let mut segments = path_segments(file);
             segments.retain(|segment| *segment != "..");
+            // Docgen engines write the absolute path that the file had where it was built.
+            if file.starts_with('/') || file.contains(":\\") {
+                let start = segments.iter().rposition(|segment| *segment == "src");
+                segments.drain(..start.unwrap_or(segments.len().saturating_sub(3)));
+            }
             segments
                 .last_mut()
                 .into_iter()
@@ -73,7 +78,7 @@ impl Entry<'_> {
             segments
         });
         files.iter().any(|file| match whole {
-            true => (1..=file.len()).any(|end| path.ends_with(&file[end.saturating_sub(2)..end])),
+            true => (1..=file.len()).any(|end| path.ends_with(&file[..end])),
             false => !path.is_empty() && file.windows(path.len()).any(|window| window == path),
         })
     }

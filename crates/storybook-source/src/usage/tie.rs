@@ -19,7 +19,7 @@ use super::{
 };
 use crate::workspace::{FileId, is_installed};
 
-const FOREIGN: Tie = Tie::Skipped("not from the library");
+const FOREIGN: Tie = Tie::Skipped("not among the library's components");
 const UNDOCUMENTED: Tie = Tie::Skipped("not in the catalog, so it may not exist");
 const AMBIGUOUS: Tie = Tie::Skipped("several components have the name");
 /// Libraries export many of these without a story.
