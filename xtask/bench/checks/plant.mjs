@@ -39,7 +39,7 @@ function isOwn(checker, tag) {
 }
 
 function typo(name) {
-  const at = 1 + pick([...name.slice(2)].map((_, index) => index));
+  const at = 1 + pick(Array.from({ length: name.length - 2 }, (_, index) => index));
   const [before, letter, after] = [name.slice(0, at), name[at], name.slice(at + 1)];
   return pick([before + after, before + letter + letter + after, before + after[0] + letter + after.slice(1)]);
 }
