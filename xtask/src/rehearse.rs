@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use itertools::Itertools;
-use serde_json::json;
+use serde_json::{Value, json};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::{bench::process::Server, dist::NPM, root, setup};
@@ -56,7 +56,9 @@ fn npm(sh: &Shell) -> Result<()> {
         ".storybook/main.ts",
         main.replace("addons: [", "addons: ['storybook-mcp-rs', "),
     )?;
-    let storybook = cmd!(sh, "node --print require('storybook/package.json').bin").read()?;
+    let package: Value =
+        serde_json::from_str(&sh.read_file("node_modules/storybook/package.json")?)?;
+    let storybook = package["bin"].as_str().context("Storybook has no command")?;
     let mut server = Server::start(|port| {
         cmd!(sh, "node node_modules/storybook/{storybook} dev --ci --no-version-updates --exact-port --host 127.0.0.1 --port {port}").into()
     })?;

@@ -31,10 +31,12 @@ pub(crate) async fn run(Arguments { out }: Arguments, options: Options) -> Outco
     );
     let files = addon.manifest_files().await?;
     match out.to_str().and_then(|out| out.split_once("://")) {
-        Some(("s3", place)) => ObjectStoreProvider::s3(&format!("s3://{place}").parse()?)?
-            .publish(files)
-            .await
-            .context("Cannot publish. Check the bucket's name and the AWS_* variables")?,
+        Some(("s3", place)) => {
+            // A branch called `fix#12` must not be published over `fix`.
+            let url = format!("s3://{}", place.replace('#', "%23").replace('?', "%3F")).parse()?;
+            let published = ObjectStoreProvider::s3(&url)?.publish(files).await;
+            published.context("Cannot publish. Check the bucket's name and the AWS_* variables")?;
+        }
         Some((scheme, _)) => bail!("Cannot write to {scheme}://. Give a folder or an s3:// URL."),
         None => {
             for (path, json) in files {

@@ -7,7 +7,7 @@ fn manifests_published_to_s3_read_back_as_the_source() {
     let publish = |source: &std::path::Path, secret: &str| {
         let mut command = binary();
         s3.connect(&mut command).env("AWS_SECRET_ACCESS_KEY", secret);
-        run(command.args(["manifest", "--out=s3://design/books/größe 1/", "--source"]).arg(source))
+        run(command.args(["manifest", "--out=s3://design/books/größe #1/", "--source"]).arg(source))
     };
     let answers = |source: &std::ffi::OsStr| {
         [("docs-list", r#"{"withStoryIds": true}"#), ("docs-show", r#"{"id": "Button"}"#)].map(
@@ -17,7 +17,7 @@ fn manifests_published_to_s3_read_back_as_the_source() {
             },
         )
     };
-    let in_bucket = "s3://design/books/größe 1".as_ref();
+    let in_bucket = "s3://design/books/größe %231".as_ref();
 
     let ran = publish(&project, "test-secret");
     assert!(ran.code == 0 && ran.stdout.contains("to s3://design/books/"), "{ran:?}");

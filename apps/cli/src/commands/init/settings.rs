@@ -46,21 +46,24 @@ pub(super) fn with_entry(
         .flatten()
         .map(|(key, value)| (key.as_str(), value))
         .collect_vec();
-    let may_change = |is_new: bool| {
+    let needs_change = |current: &dyn Fn(&str) -> Option<Value>, is_new: bool| {
+        let is_same = fields.iter().all(|&(key, value)| current(key).as_ref() == Some(value));
         ensure!(
-            is_new || replaces,
+            is_same || is_new || replaces,
             "It has a different entry named {name:?}. Pass --force to replace that, or --name to add another."
         );
-        Ok(())
+        Ok(!is_same)
     };
     let edited = match format {
-        Format::Json(key) => edit_json(body, key, name, &fields, may_change)?,
-        Format::Toml(key) => edit_toml(body, key, name, &fields, may_change)?,
+        Format::Json(key) => edit_json(body, key, name, &fields, &needs_change)?,
+        Format::Toml(key) => edit_toml(body, key, name, &fields, &needs_change)?,
     };
     Ok(edited.map_or_else(|| text.to_owned(), |edited| format!("{mark}{edited}")))
 }
 
 type Fields<'a> = [(&'a str, &'a Value)];
+/// Decides from the entry's current value for each key, and from whether it is empty.
+type NeedsChange<'a> = dyn Fn(&dyn Fn(&str) -> Option<Value>, bool) -> Result<bool> + 'a;
 
 /// `None` when the entry is already there.
 fn edit_json(
@@ -68,7 +71,7 @@ fn edit_json(
     key: &str,
     name: &str,
     fields: &Fields<'_>,
-    may_change: impl Fn(bool) -> Result<()>,
+    needs_change: &NeedsChange<'_>,
 ) -> Result<Option<String>> {
     fn input(value: &Value) -> CstInputValue {
         match value {
@@ -82,11 +85,10 @@ fn edit_json(
     let entry = servers
         .and_then(|servers| servers.object_value_or_create(name))
         .with_context(|| format!("`{key}.{name}` cannot be an object in it"))?;
-    let current = |key| entry.get(key)?.value()?.to_serde_value();
-    if fields.iter().all(|&(key, value)| current(key).as_ref() == Some(value)) {
+    let current = |key: &str| entry.get(key)?.value()?.to_serde_value();
+    if !needs_change(&current, entry.properties().is_empty())? {
         return Ok(None);
     }
-    may_change(entry.properties().is_empty())?;
     stale_keys(fields).filter_map(|key| entry.get(key)).for_each(|stale| stale.remove());
     for &(key, value) in fields {
         match entry.get(key) {
@@ -102,7 +104,7 @@ fn edit_toml(
     key: &str,
     name: &str,
     fields: &Fields<'_>,
-    may_change: impl Fn(bool) -> Result<()>,
+    needs_change: &NeedsChange<'_>,
 ) -> Result<Option<String>> {
     let mut document: DocumentMut = text.parse().context("It is not valid TOML")?;
     let mut headless = Table::new();
@@ -117,16 +119,15 @@ fn edit_toml(
         .as_table_like_mut()
         .and_then(|servers| servers.entry(name).or_insert(empty).as_table_like_mut());
     let entry = entry.with_context(|| format!("`{key}.{name}` cannot be a table in it"))?;
-    let current = |key| {
+    let current = |key: &str| {
         let item = entry.get(key)?;
         Some(item.as_array().map_or(item.as_str().into(), |items| {
             items.iter().map(toml_edit::Value::as_str).collect::<Value>()
         }))
     };
-    if fields.iter().all(|&(key, value)| current(key).as_ref() == Some(value)) {
+    if !needs_change(&current, entry.is_empty())? {
         return Ok(None);
     }
-    may_change(entry.is_empty())?;
     stale_keys(fields).for_each(|key| drop(entry.remove(key)));
     for &(key, value) in fields {
         let mut value: toml_edit::Value = match value {
