@@ -86,7 +86,10 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         // Asked to stop, it also stops what it started.
-        let _ = Command::new("kill").arg(self.child.id().to_string()).status();
+        if cfg!(windows) || Command::new("kill").arg(self.child.id().to_string()).status().is_err()
+        {
+            let _ = self.child.kill();
+        }
         let _ = self.child.wait();
     }
 }
