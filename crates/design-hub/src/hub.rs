@@ -15,13 +15,14 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Answer, Asset, CallError, Config, ShortHash, StartError, Status, files,
     host::{Host, Reply, Request},
-    relay::Address,
+    relay::{Address, Connection},
     wire::ToolCall,
 };
 
 const LOCK_FILE: &str = "storybook-mcp.lock";
 const WATCH_EVERY: Duration = Duration::from_millis(250);
 const RETRY_AFTER: Duration = Duration::from_millis(50);
+const MAX_SPARES: usize = 8;
 const MAX_ATTEMPTS: u32 = 200;
 
 /// This process's share of the hub. Dropping it hands the hub on to another process.
@@ -33,6 +34,8 @@ struct Member {
     host: OnceLock<Arc<Host>>,
     /// The last holder that we relied on. Locked while trying to take over.
     predecessor: Mutex<Option<Address>>,
+    /// Idle connections to the holder.
+    spares: parking_lot::Mutex<Vec<Connection>>,
     stop: CancellationToken,
 }
 
@@ -49,6 +52,7 @@ impl Hub {
             config: config.into(),
             host: Default::default(),
             predecessor: Default::default(),
+            spares: Default::default(),
             stop: CancellationToken::new(),
         });
         let dir = &member.config.runtime_dir;
@@ -156,11 +160,23 @@ impl Member {
     }
 
     async fn request(&self, request: Request) -> Result<Reply, CallError> {
+        let keep = |connection| {
+            let mut spares = self.spares.lock();
+            spares.push(connection);
+            spares.truncate(MAX_SPARES);
+        };
+        let take_spare = || self.spares.lock().pop();
+        while let Some(connection) = take_spare() {
+            if let Ok(reply) = connection.ask(&request, keep).await {
+                return reply;
+            }
+        }
+        let ask = async |address: &Address| address.connect().await?.ask(&request, keep).await;
         let mut obstacle = String::new();
         for _ in 0..MAX_ATTEMPTS {
             obstacle = match self.holder().await {
                 Ok(Holder::This(host)) => return host.answer(&request).await,
-                Ok(Holder::Other(Some(address))) => match address.ask(&request).await {
+                Ok(Holder::Other(Some(address))) => match ask(&address).await {
                     Ok(reply) => return reply,
                     Err(error) => format!("process {} holds it: {error}", address.holder),
                 },

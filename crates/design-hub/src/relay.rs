@@ -1,5 +1,5 @@
-//! How other processes reach the hub's holder: one loopback connection for each request, carrying
-//! a line with the key and a line of JSON, and then JSON back.
+//! How other processes reach the hub's holder: a loopback connection that starts with the key,
+//! and then carries one request at a time, each a line of JSON answered by a line of JSON.
 
 use std::{io, net::Ipv4Addr, path::Path, sync::Arc, time::Duration};
 
@@ -48,30 +48,48 @@ impl Address {
         let _ = std::fs::remove_file(runtime_dir.join(ADDRESS_FILE));
     }
 
-    /// The holder's reply. An I/O error means that it has gone.
-    pub(crate) async fn ask(&self, request: &Request) -> io::Result<Result<Reply, CallError>> {
-        let message = format!("{}\n{}\n", self.key.reveal(), serde_json::to_string(request)?);
-        let exchange = async {
-            let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).await?;
-            stream.write_all(message.as_bytes()).await?;
-            let mut reply = Vec::with_capacity(16 * 1024);
-            stream.read_to_end(&mut reply).await?;
-            match serde_json::from_slice(&reply) {
-                // Asking again would only bring the same reply.
-                Err(error) if !error.is_eof() => Ok(Err(CallError::other(format!(
-                    "The reply of process {}, which holds the design hub, cannot be read: {error}.",
-                    self.holder
-                )))),
-                reply => Ok(reply?),
-            }
-        };
+    pub(crate) async fn connect(&self) -> io::Result<Connection> {
+        let mut stream =
+            timeout(SLACK, TcpStream::connect((Ipv4Addr::LOCALHOST, self.port))).await??;
+        stream.set_nodelay(true)?;
+        stream.write_all(format!("{}\n", self.key.reveal()).as_bytes()).await?;
+        let Self { holder, longest_call, .. } = *self;
+        Ok(Connection { stream: BufReader::new(stream), holder, longest_call })
+    }
+}
+
+pub(crate) struct Connection {
+    stream: BufReader<TcpStream>,
+    holder: u32,
+    longest_call: Duration,
+}
+
+impl Connection {
+    /// The holder's reply. An I/O error means that it has gone. A connection that is fit for
+    /// another request goes to `spare`.
+    pub(crate) async fn ask(
+        mut self,
+        request: &Request,
+        spare: impl FnOnce(Self),
+    ) -> io::Result<Result<Reply, CallError>> {
+        let holder = self.holder;
         let limit = if let Request::Call(_) = request { self.longest_call + SLACK } else { SLACK };
-        timeout(limit, exchange).await.unwrap_or_else(|_| {
-            Ok(Err(CallError::other(format!(
-                "Process {} holds the design hub and does not answer. Resume it or end it.",
-                self.holder
-            ))))
-        })
+        let exchange = async {
+            write_line(&mut self.stream, request).await?;
+            read_line(&mut self.stream).await
+        };
+        let Ok(line) = timeout(limit, exchange).await else {
+            return Ok(Err(CallError::other(format!(
+                "Process {holder} holds the design hub and does not answer. Resume it or end it."
+            ))));
+        };
+        let reply = serde_json::from_slice(&line?).unwrap_or_else(|error| {
+            Err(CallError::other(format!(
+                "The reply of process {holder}, which holds the design hub, cannot be read: {error}."
+            )))
+        });
+        spare(self);
+        Ok(reply)
     }
 }
 
@@ -80,7 +98,7 @@ pub(crate) async fn serve(listener: Listener, key: Secret, host: Arc<Host>) {
         let (key, host) = (key.clone(), host.clone());
         async move {
             if let Err(error) = answer(stream, &key, &host).await {
-                tracing::debug!("a relayed request ended early: {error}");
+                tracing::debug!("a relay connection ended: {error}");
             }
         }
     };
@@ -89,23 +107,35 @@ pub(crate) async fn serve(listener: Listener, key: Secret, host: Arc<Host>) {
 
 async fn answer(stream: TcpStream, key: &Secret, host: &Host) -> io::Result<()> {
     let mut stream = BufReader::new(stream);
-    let mut line = String::new();
-    timeout(SLACK, (&mut stream).take(MAX_KEY_BYTES).read_line(&mut line)).await??;
-    if !key.is(line.trim_end()) {
+    let mut claimed = String::new();
+    timeout(SLACK, (&mut stream).take(MAX_KEY_BYTES).read_line(&mut claimed)).await??;
+    if !key.is(claimed.trim_end()) {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
-    line.clear();
-    stream.read_line(&mut line).await?;
-    let reply = match serde_json::from_str(&line) {
-        Ok(request) => host.answer(&request).await,
-        Err(_) => Err(CallError::other(format!(
-            "Process {} holds the design hub and runs another version of storybook-mcp. End it.",
-            std::process::id()
-        ))),
-    };
-    // A call that our own stop cut off gets no reply, so that it is put to the next holder.
-    if host.stop.is_cancelled() {
-        return Ok(());
+    loop {
+        let reply = match serde_json::from_slice(&read_line(&mut stream).await?) {
+            Ok(request) => host.answer(&request).await,
+            Err(_) => Err(CallError::other(format!(
+                "Process {} holds the design hub and runs another version of storybook-mcp. End it.",
+                std::process::id()
+            ))),
+        };
+        // A call that our own stop cut off gets no reply, so that it is put to the next holder.
+        if host.stop.is_cancelled() {
+            return Ok(());
+        }
+        write_line(&mut stream, &reply).await?;
     }
-    stream.write_all(&serde_json::to_vec(&reply)?).await
+}
+
+async fn read_line(stream: &mut BufReader<TcpStream>) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    stream.read_until(b'\n', &mut line).await?;
+    if line.ends_with(b"\n") { Ok(line) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+}
+
+async fn write_line(stream: &mut BufReader<TcpStream>, value: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    stream.write_all(&line).await
 }

@@ -1,7 +1,10 @@
 //! Choosing the component for an instance, or saying why there is none.
 
+use std::cell::RefCell;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use storybook_catalog::{
     Entry,
     check::Finding,
@@ -35,6 +38,8 @@ struct Matcher<'a> {
     library: &'a Library<'a>,
     pins: &'a Pins,
     house_prefix: Option<String>,
+    /// By name. Searching costs more than all the rest, and designs repeat their instances.
+    suggestions: RefCell<FxHashMap<String, Vec<String>>>,
 }
 
 /// Instances that are alike in everything but their place.
@@ -51,7 +56,7 @@ pub(crate) fn match_all<'a>(
     instances: &'a [Instance],
 ) -> Vec<Group<'a>> {
     let house_prefix = common_prefix(instances.iter().map(|instance| &*instance.name));
-    let matcher = Matcher { library, pins, house_prefix };
+    let matcher = Matcher { library, pins, house_prefix, suggestions: RefCell::default() };
     let mut nested = vec![Vec::new(); instances.len()];
     for instance in instances {
         instance.parent.inspect(|&parent| nested[parent].push(instance));
@@ -151,11 +156,14 @@ impl<'a> Matcher<'a> {
     }
 
     fn nearest(&self, name: &str, partial: Vec<String>) -> String {
-        let query = words(name).join(" ");
-        let suggested = self.library.catalogs.iter().flat_map(|catalog| catalog.suggest(&query));
-        let suggested = suggested.filter(|entry| matches!(entry, Entry::Component(_)));
-        let labels = suggested.map(|entry| format!("{} (id: {})", entry.label(), entry.id()));
-        let nearest = partial.into_iter().chain(labels).unique().take(MAX_SUGGESTIONS).join(", ");
+        let mut suggestions = self.suggestions.borrow_mut();
+        let labels = suggestions.entry(name.into()).or_insert_with(|| {
+            let query = words(name).join(" ");
+            let entries = self.library.catalogs.iter().flat_map(|catalog| catalog.suggest(&query));
+            let components = entries.filter(|entry| matches!(entry, Entry::Component(_)));
+            components.map(|entry| format!("{} (id: {})", entry.label(), entry.id())).collect()
+        });
+        let nearest = partial.iter().chain(&*labels).unique().take(MAX_SUGGESTIONS).join(", ");
         if nearest.is_empty() { nearest } else { format!("; nearest: {nearest}") }
     }
 }

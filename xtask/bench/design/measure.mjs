@@ -100,7 +100,7 @@ function environment(dir, port) {
   return { ...process.env, TEMPAD_MCP_PORTS: String(port), ...Object.fromEntries(dirs) };
 }
 
-/** Every instance and variable differs from the others, so no work is shared. @param {string} binary @param {string} source */
+/** Each instance has its own text, so none is grouped with another. @param {string} binary @param {string} source */
 async function measureMatching(binary, source) {
   const dir = mkdtempSync(join(tmpdir(), 'design-'));
   const client = await startClient([binary, 'stdio', '--toolsets', 'design', '--source', source], environment(dir, 0));
@@ -143,6 +143,8 @@ async function measure(commandIn) {
   figures['Idle memory, one client, MB'] = memory(first.child.pid);
   figures['Idle memory, each further client, MB'] = memory(second.child.pid);
 
+  // Node compiles hot code as it goes, in this script and in the peer.
+  await time(1000, () => Promise.all([first.getCode('small'), second.getCode('small')]));
   const small = await time(1000, () => first.getCode('small'));
   figures['2 kB call, median ms'] = at(small, 0.5);
   figures['2 kB call, p99 ms'] = at(small, 0.99);
@@ -168,6 +170,6 @@ Object.assign(ours, await measureMatching(binary, source));
 const peer = peerCli ? await measure(() => [process.execPath, peerCli]) : {};
 console.log('| Measure | @tempad-dev/mcp | storybook-mcp | Ratio |\n|---|--:|--:|--:|');
 for (const [name, value] of Object.entries(ours)) {
-  const [theirs, ratio] = name in peer ? [peer[name].toPrecision(3), `${(peer[name] / value).toFixed(1)}x`] : ['', ''];
-  console.log(`| ${name} | ${theirs} | ${value.toPrecision(3)} | ${ratio} |`);
+  const [theirs, ratio] = name in peer ? [Number(peer[name].toPrecision(3)), `${(peer[name] / value).toFixed(1)}x`] : ['', ''];
+  console.log(`| ${name} | ${theirs} | ${Number(value.toPrecision(3))} | ${ratio} |`);
 }
