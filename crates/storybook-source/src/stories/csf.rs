@@ -137,7 +137,7 @@ impl<'a> Csf<'a> {
         };
         let name = written("storyName")
             .filter(|_| is_assigned("storyName"))
-            .or(written("name"))
+            .or(written("name").filter(|_| !is_assigned("name")))
             .and_then(|name| name.expr.as_str());
         let id = written("parameters").and_then(|it| evaluator.string(evaluator.get(it, "__id")?));
         let id = id.unwrap_or_else(|| story_id(&self.id, &from_export));
