@@ -7,7 +7,10 @@ addEventListener('message', ({ source, data }) => {
   const height = Number(JSON.parse(data).height);
   const growth = height - frame.clientHeight;
   // A story that fills its window, as a dialog does, asks for a little more however much it is given.
-  if (growth > 0 && growth === Number(frame.dataset.growth)) return;
+  if (growth > 0 && growth === Number(frame.dataset.growth)) {
+    frame.style.minHeight = '18rem';
+    return;
+  }
   frame.dataset.growth = String(growth);
   if (height > 0) frame.style.height = `${Math.min(Math.max(height, 96), 720)}px`;
 });

@@ -11,7 +11,8 @@ use tokio::sync::watch;
 /// A dev server says nothing about a file that it does not use, so its word is awaited only this long after a save.
 const NOTICE_TIME: Duration = Duration::from_secs(1);
 
-const UNWATCHED: [&str; 3] = ["node_modules", ".git", ".storybook-mcp"];
+/// The last two are written after every test run.
+const UNWATCHED: [&str; 4] = ["node_modules", ".git", ".storybook-mcp", ".executable-stories"];
 
 pub(super) struct Saves {
     folder: Option<PathBuf>,
@@ -38,6 +39,8 @@ impl Saves {
                 .hidden(false)
                 .filter_entry(|entry| !UNWATCHED.iter().any(|name| entry.file_name() == *name))
                 .build()
+                // The folder itself changes when an unwatched one is made in it.
+                .skip(1)
         });
         let linked = self.linked.lock().clone();
         let is_log = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "log");
@@ -71,5 +74,23 @@ impl Saves {
     /// Waits until a page loaded now would hold what was saved at `saved_at`.
     pub(super) async fn served(&self, saved_at: SystemTime) {
         self.noticed_since(saved_at, NOTICE_TIME).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_test_run_records_is_not_a_save() {
+        let folder = tempfile::tempdir().unwrap();
+        let saves = Saves::new(Some(folder.path()));
+        for records in [".storybook-mcp", ".executable-stories"] {
+            std::fs::create_dir(folder.path().join(records)).unwrap();
+            std::fs::write(folder.path().join(records).join("run.json"), "{}").unwrap();
+        }
+        assert_eq!(saves.last(), SystemTime::UNIX_EPOCH);
+        std::fs::write(folder.path().join("Button.tsx"), "").unwrap();
+        assert!(saves.last() > SystemTime::UNIX_EPOCH);
     }
 }
