@@ -101,7 +101,7 @@ fn long_replies_are_paged_and_nothing_is_lost() {
         for page in 1.. {
             arguments["page"] = json!(page);
             let text = server.text(tool, arguments.clone());
-            assert!(text.len() <= 16_000 && text.matches("```").count() % 2 == 0);
+            assert!(text.len() <= 16_000 && text.matches("```").count().is_multiple_of(2));
             all += &text;
             if !text.contains(&format!("\"page\": {}", page + 1)) {
                 assert!(page > 1 && text.ends_with("the last."));
