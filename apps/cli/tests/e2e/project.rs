@@ -213,4 +213,13 @@ fn a_written_manifest_reads_back_like_the_source() {
             written.call(tool, json!({key: id})).text
         );
     }
+
+    let script = repository("apps/cli/tests/clients/upstream.mjs");
+    let upstream =
+        run(std::process::Command::new("node").arg(script).arg(out.path()).arg("actions-button"));
+    for part in
+        ["# Button", r#"size?: "sm" | "md" | "lg" = "md""#, "Story ID: actions-button--primary"]
+    {
+        assert!(upstream.stdout.contains(part), "@storybook/mcp shows no {part}: {upstream:?}");
+    }
 }

@@ -73,14 +73,18 @@ async fn check(
 ) -> Result<Report, ToolError> {
     let sources = call.sources(None).await?;
     let catalogs: Vec<Arc<Catalog>> = sources.iter().map(|loaded| loaded.catalog.clone()).collect();
-    let is_public = call.is_public();
+    if call.is_public() {
+        return for_a_stranger(move || {
+            task(&Checker::new(&catalogs.iter().map(|it| &**it).collect_vec(), Reach::Nothing))
+        })
+        .await;
+    }
     let (sender, outcome) = tokio::sync::oneshot::channel();
     let work =
         call.context().catalogs_of(sources[0].source).with_project(Box::new(move |project| {
             let here = std::env::current_dir().and_then(dunce::canonicalize).ok();
             // An import names a file too. A server that a desktop app starts in `/` has no project there.
             let reach = match (project, here.as_deref().filter(|here| here.parent().is_some())) {
-                _ if is_public => Reach::Nothing,
                 (Some(project), _) => Reach::Project(project),
                 (None, Some(here)) => Reach::Folder(here),
                 (None, None) => Reach::Nothing,
@@ -90,4 +94,24 @@ async fn check(
         }));
     work.await?;
     Ok(outcome.await??)
+}
+
+/// The parser cannot be interrupted, so strangers share one thread and hold no project: crafted code
+/// can then stall other checks, but no other tool.
+async fn for_a_stranger(
+    check: impl FnOnce() -> Result<Report, PathError> + Send + 'static,
+) -> Result<Report, ToolError> {
+    static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+    const PATIENCE: std::time::Duration = std::time::Duration::from_secs(10);
+    let running = async {
+        let turn = TURN.lock().await;
+        tokio::task::spawn_blocking(move || (check(), turn).0).await
+    };
+    let busy = |_| {
+        ToolError::new(format!(
+            "The check did not end within {} s. Send less code, or try again later.",
+            PATIENCE.as_secs()
+        ))
+    };
+    Ok(tokio::time::timeout(PATIENCE, running).await.map_err(busy)???)
 }

@@ -50,6 +50,10 @@ pub(super) fn read<'a>(
     }
     api.props = listed.iter().map(|member| prop(printer, member)).collect();
     api.alternatives = alternatives(evaluator, printer, whole, &listed);
+    if api.alternatives.len() > MAX_ALTERNATIVES {
+        let count = std::mem::take(&mut api.alternatives).len();
+        api.incomplete.push(format!("they are {count} alternative sets, shown merged"));
+    }
     api.inherited = summarised.into_iter().chain(attributes(&flat)).collect();
     api.incomplete.extend(flat.gaps.iter().map(ToString::to_string));
 
@@ -221,7 +225,7 @@ fn alternatives<'a>(
             Alternative { props, forbidden: never.into_iter().map(|it| it.name).collect() }
         })
         .collect_vec();
-    if (2..=MAX_ALTERNATIVES).contains(&alternatives.len()) { alternatives } else { Vec::new() }
+    if alternatives.len() > 1 { alternatives } else { Vec::new() }
 }
 
 fn add_prop_types<'a>(

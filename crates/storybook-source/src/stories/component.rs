@@ -83,8 +83,17 @@ pub(crate) fn document<'a>(
         None => Component { name: subject.selector.clone(), ..Component::default() },
     };
     if let Some(named) = named.as_ref().filter(|_| markup.is_none_or(|it| it == Markup::Vue)) {
+        let parts = reader.parts(named);
+        let (described, rest) = parts.split_at(parts.len().min(MAX_PARTS));
         component.subcomponents =
-            reader.parts(named).iter().map(|part| reader.describe(part, &subject, &[])).collect();
+            described.iter().map(|part| reader.describe(part, &subject, &[])).collect();
+        if !rest.is_empty() {
+            let text = rest.iter().map(|part| part.path.join(".")).join(", ");
+            component.tags.push(storybook_catalog::DocTag {
+                name: "More parts, not described".to_owned(),
+                text,
+            });
+        }
     }
     if markup == Some(Markup::Angular) {
         subject.selector = named
@@ -256,10 +265,7 @@ impl<'a> Reader<'_, 'a> {
             .into_iter()
             .filter(|part| part.path != whole.path)
             .unique_by(|part| part.path.clone());
-        distinct
-            .filter(|part| part.target.is_component(evaluator, module))
-            .take(MAX_PARTS)
-            .collect()
+        distinct.filter(|part| part.target.is_component(evaluator, module)).collect()
     }
 
     /// Props as the `argTypes` of the meta and of its stories describe them.

@@ -123,3 +123,24 @@ fn angular_components_get_their_compodoc_entry() {
     assert_eq!(props(&component.api), "count?: number");
     assert_eq!(component.stories[0].snippet, r#"<x-tag [count]="2"></x-tag>"#);
 }
+
+#[test]
+fn svelte_props_are_read_from_runes_and_from_exports() {
+    let svelte = |script: &str| {
+        let main = main_for("svelte-vite");
+        let story =
+            "import C from './C.svelte'; export default { component: C }; export const A = {};";
+        let component = only_component(&format!(
+            "{main}//- src/c.stories.ts\n{story}\n//- src/C.svelte\n<script lang=\"ts\">{script}</script>\n<p>Hi</p>"
+        ));
+        props(&component.api)
+    };
+    let expected = r#"label: string; size?: "s" | "l" = "s""#;
+    assert_eq!(
+        svelte(
+            "interface Props { label: string; size?: 's' | 'l' }\nlet { label, size = 's' }: Props = $props();"
+        ),
+        expected
+    );
+    assert_eq!(svelte("export let label: string;\nexport let size: 's' | 'l' = 's';"), expected);
+}

@@ -299,3 +299,17 @@ fn compounds_list_their_parts() {
         assert_eq!(parts.collect_vec(), ["C.Item One. id: 1"], "{code}");
     }
 }
+
+#[test]
+fn what_is_past_a_limit_is_named() {
+    let sets = (0..9).map(|at| format!("{{ kind: {at}; only{at}: string }}")).join(" | ");
+    let parts = (0..34).map(|at| format!("Part{at}: () => <p />")).join(", ");
+    let component = component(&format!(
+        "export const C = Object.assign((props: {sets}) => <p />, {{ {parts} }});"
+    ));
+    assert_eq!(component.api.incomplete, ["they are 9 alternative sets, shown merged"]);
+    assert_eq!(
+        (component.subcomponents.len(), &*component.tags[0].text),
+        (32, "C.Part32, C.Part33")
+    );
+}

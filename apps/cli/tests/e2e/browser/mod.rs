@@ -7,5 +7,6 @@ mod looking;
 mod pages;
 mod saves;
 mod verdicts;
+mod whole_loop;
 
 pub(crate) use fixture::{built, turn};
