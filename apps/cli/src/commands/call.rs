@@ -20,5 +20,6 @@ pub(crate) async fn run(Arguments { tool, json }: Arguments, options: Options) -
     let addon = options.start().await?;
     let reply = addon.server().call(&tool, arguments).await;
     print(&reply.to_text())?;
+    addon.finish().await;
     Ok(exit_code(reply.is_error()))
 }

@@ -65,13 +65,14 @@ pub(crate) async fn run(arguments: Arguments, options: Options) -> Outcome {
         .await
         .with_context(|| format!("Cannot listen on {address}; choose another with --port"))?;
     eprintln!("Serving MCP at http://{}{}", listener.local_addr()?, addon.endpoint());
-    let app = files.layer(AccessLayer::new(access)).layer(AddonMcpLayer::new(addon));
+    let app = files.layer(AccessLayer::new(access)).layer(AddonMcpLayer::new(addon.clone()));
     // Progress events are small writes that should not wait for one another.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     tokio::select! {
         served = axum::serve(listener, app).with_graceful_shutdown(stop_signal()) => served?,
         () = async { stop_signal().await; tokio::time::sleep(GRACE).await } => tracing::warn!("stopped with calls still running"),
     }
+    addon.finish().await;
     Ok(ExitCode::SUCCESS)
 }
 

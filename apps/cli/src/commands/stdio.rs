@@ -8,5 +8,6 @@ pub(crate) async fn run(api: ApiPort, options: Options) -> Outcome {
     addon.server().warm_up();
     api.serve(&addon, Ipv4Addr::LOCALHOST.into()).await?;
     addon.server().clone().serve_stdio().await?;
+    addon.finish().await;
     Ok(ExitCode::SUCCESS)
 }

@@ -91,6 +91,7 @@ pub(crate) async fn run(arguments: Arguments, options: Options) -> Outcome {
     });
     let report = report.await.map_err(|error| anyhow!("{error}"))?;
     drop(bar);
+    addon.finish().await;
 
     print(
         &report

@@ -53,6 +53,7 @@ impl Desk {
 
     /// Only the default report has the stories in it.
     async fn prepare(&self, report: Option<&str>) -> Result<()> {
+        self.stories.recorded().await;
         if report.is_some() {
             return Ok(());
         }
@@ -101,6 +102,13 @@ impl Desk {
 }
 
 impl Addon {
+    /// Waits for what answered calls left to do, such as recording their results. Await it before exiting.
+    pub async fn finish(&self) {
+        if let Some(desk) = &self.scenarios {
+            desk.stories.recorded().await;
+        }
+    }
+
     /// The project's test results. `None` when the `scenarios` toolset is ruled out.
     pub fn scenarios(&self) -> Option<&Scenarios> {
         self.scenarios.as_ref().map(|desk| &desk.scenarios)

@@ -27,6 +27,8 @@ pub(super) struct Stories {
     project: Option<Arc<LiveProject>>,
     /// The state of the source that the report's list of stories was last made from.
     listed: Mutex<Option<(Arc<Catalog>, Arc<ImportGraph>)>>,
+    /// Held while a run is being recorded.
+    recording: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Stories {
@@ -36,16 +38,19 @@ impl Stories {
         stage: &Arc<Stage>,
         project: Option<Arc<LiveProject>>,
     ) -> Arc<Self> {
-        let stories =
-            Arc::new(Self { scenarios, stage: stage.clone(), project, listed: Mutex::default() });
+        let stories = Arc::new(Self {
+            scenarios,
+            stage: stage.clone(),
+            project,
+            listed: Mutex::default(),
+            recording: Arc::default(),
+        });
         let subscriber = Arc::downgrade(&stories);
         stage.subscribe(move |run| {
             let stories = subscriber.upgrade();
             async move {
-                if let Some(stories) = stories
-                    && let Err(error) = stories.record(run).await
-                {
-                    tracing::warn!("The story results were not recorded: {error}");
+                if let Some(stories) = stories {
+                    stories.record(story_run(run)).await;
                 }
             }
             .boxed()
@@ -73,9 +78,30 @@ impl Stories {
         Ok(())
     }
 
-    async fn record(&self, run: &TestRun) -> Result<(), ToolError> {
+    /// Waits until every run that has been answered is in the report.
+    pub(super) async fn recorded(&self) {
+        drop(self.recording.lock().await);
+    }
+
+    /// A failure is on disk before its caller hears of it. A pass need not delay the reply: until it
+    /// is written, the report only says less than it could.
+    async fn record(self: Arc<Self>, run: StoryRun) {
+        let has_failure = run.results.iter().any(|result| result.status != Status::Passed);
+        let turn = self.recording.clone().lock_owned().await;
+        let writing = tokio::spawn(async move {
+            if let Err(error) = self.write(run).await {
+                tracing::warn!("The story results were not recorded: {error}");
+            }
+            drop(turn);
+        });
+        if has_failure && let Err(error) = writing.await {
+            tracing::warn!("The story results were not recorded: {error}");
+        }
+    }
+
+    async fn write(&self, run: StoryRun) -> Result<(), ToolError> {
         let served = self.stage.open().await?.visit.stories().to_vec();
-        let (stories, run) = (self.list(served).await?, story_run(run));
+        let stories = self.list(served).await?;
         Ok(self
             .scenarios
             .blocking(move |scenarios| scenarios.record_stories(&stories, Some(&run)))

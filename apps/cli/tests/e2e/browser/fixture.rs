@@ -5,7 +5,6 @@ use std::{
     path::Path,
     process::Command,
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
-    time::{Duration, Instant},
 };
 
 use serde_json::{Value, json};
@@ -88,15 +87,5 @@ pub(super) fn stories(ids: &[&str]) -> Value {
 pub(super) fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
-    }
-}
-
-/// Polls until `check` holds. The limit only keeps a broken test from hanging.
-#[track_caller]
-pub(super) fn eventually(what: &str, mut check: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !check() {
-        assert!(started.elapsed() < Duration::from_secs(180), "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(50));
     }
 }

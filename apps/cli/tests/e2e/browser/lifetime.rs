@@ -6,10 +6,8 @@ use std::{net::TcpListener, process::Command};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::fixture::{
-    INTERNAL, VERDICTS, assert_has, built, eventually, project, stories, storybook, turn,
-};
-use crate::support::{Folder, Mcp, Served, Stdio, run};
+use super::fixture::{INTERNAL, VERDICTS, assert_has, built, project, stories, storybook, turn};
+use crate::support::{Folder, Mcp, Served, Stdio, eventually, run};
 
 /// Every live process: its id, its parent's, and its command line.
 fn processes() -> Vec<(u32, u32, String)> {

@@ -37,7 +37,7 @@ pub(crate) fn binary() -> Command {
 pub(crate) fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     let started = std::time::Instant::now();
     while !has_happened() {
-        assert!(started.elapsed().as_secs() < 120, "gave up waiting until {what}");
+        assert!(started.elapsed().as_secs() < 180, "gave up waiting until {what}");
         std::thread::sleep(std::time::Duration::from_millis(50));
     }
 }
