@@ -13,6 +13,8 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 
 use options::Options;
 
+// These systems' own allocators are slow with threads. glibc's is nearly as fast, in a quarter less memory.
+#[cfg(any(target_env = "musl", windows))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

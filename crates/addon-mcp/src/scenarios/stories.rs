@@ -21,14 +21,18 @@ use crate::{LiveProject, Stage};
 /// Tags that Storybook puts on every story.
 const IMPLIED_TAGS: [&str; 3] = ["dev", "test", "manifest"];
 
+/// Passing runs that follow each other closely are recorded together, not between one another.
+const RECORDING_DELAY: Duration = Duration::from_millis(500);
+
 pub(super) struct Stories {
     scenarios: Scenarios,
     stage: Arc<Stage>,
     project: Option<Arc<LiveProject>>,
     /// The state of the source that the report's list of stories was last made from.
     listed: Mutex<Option<(Arc<Catalog>, Arc<ImportGraph>)>>,
-    /// Held while a run is being recorded.
-    recording: Arc<tokio::sync::Mutex<()>>,
+    /// Runs that are not in the report yet.
+    unwritten: Mutex<Vec<StoryRun>>,
+    writing: tokio::sync::Mutex<()>,
 }
 
 impl Stories {
@@ -43,7 +47,8 @@ impl Stories {
             stage: stage.clone(),
             project,
             listed: Mutex::default(),
-            recording: Arc::default(),
+            unwritten: Mutex::default(),
+            writing: Default::default(),
         });
         let subscriber = Arc::downgrade(&stories);
         stage.subscribe(move |run| {
@@ -79,33 +84,44 @@ impl Stories {
     }
 
     /// Waits until every run that has been answered is in the report.
-    pub(super) async fn recorded(&self) {
-        drop(self.recording.lock().await);
+    pub(super) async fn recorded(self: &Arc<Self>) {
+        if self.unwritten.lock().is_empty() && self.writing.try_lock().is_ok() {
+            return;
+        }
+        // In a task of its own, so that a caller who leaves loses no run.
+        let stories = self.clone();
+        let written = tokio::spawn(async move { stories.write().await }).await;
+        if let Err(error) = written.unwrap_or_else(|error| Err(error.into())) {
+            tracing::warn!("The story results were not recorded: {error}");
+        }
     }
 
     /// A failure is on disk before its caller hears of it. A pass need not delay the reply: until it
     /// is written, the report only says less than it could.
     async fn record(self: Arc<Self>, run: StoryRun) {
         let has_failure = run.results.iter().any(|result| result.status != Status::Passed);
-        let turn = self.recording.clone().lock_owned().await;
-        let writing = tokio::spawn(async move {
-            if let Err(error) = self.write(run).await {
-                tracing::warn!("The story results were not recorded: {error}");
-            }
-            drop(turn);
-        });
-        if has_failure && let Err(error) = writing.await {
-            tracing::warn!("The story results were not recorded: {error}");
+        self.unwritten.lock().push(run);
+        if has_failure {
+            return self.recorded().await;
         }
+        tokio::spawn(async move {
+            tokio::time::sleep(RECORDING_DELAY).await;
+            self.recorded().await;
+        });
     }
 
-    async fn write(&self, run: StoryRun) -> Result<(), ToolError> {
+    async fn write(&self) -> Result<(), ToolError> {
+        let _turn = self.writing.lock().await;
+        let runs = std::mem::take(&mut *self.unwritten.lock());
+        if runs.is_empty() {
+            return Ok(());
+        }
         let served = self.stage.open().await?.visit.stories().to_vec();
         let stories = self.list(served).await?;
-        Ok(self
-            .scenarios
-            .blocking(move |scenarios| scenarios.record_stories(&stories, Some(&run)))
-            .await?)
+        let record = move |scenarios: &Scenarios| {
+            runs.iter().try_for_each(|run| scenarios.record_stories(&stories, Some(run)))
+        };
+        Ok(self.scenarios.blocking(record).await?)
     }
 
     /// The stories in source, and those that only the `served` Storybook knows.
