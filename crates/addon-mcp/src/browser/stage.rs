@@ -17,7 +17,8 @@ const NO_STORYBOOK: &str = "There is no Storybook to show. Give a project or a b
 running one as --storybook-url.";
 
 /// Awaited after each run, before its caller hears of it.
-type Subscriber = Arc<dyn for<'a> Fn(&'a TestRun) -> BoxFuture<'a, ()> + Send + Sync>;
+type Subscriber =
+    Arc<dyn for<'a> Fn(&'a TestRun, &'a [IndexEntry]) -> BoxFuture<'a, ()> + Send + Sync>;
 
 /// Runs the stories of the main source. Nothing is started before it is needed.
 pub struct Stage {
@@ -62,10 +63,13 @@ impl Stage {
         self.browser.as_ref().ok_or_else(|| ToolError::new(NO_STORYBOOK))
     }
 
-    /// Has `subscriber` told of every run that [`Self::test`] finishes.
+    /// Has `subscriber` told of every run that [`Self::test`] finishes, with all stories served then.
     pub fn subscribe(
         &self,
-        subscriber: impl for<'a> Fn(&'a TestRun) -> BoxFuture<'a, ()> + Send + Sync + 'static,
+        subscriber: impl for<'a> Fn(&'a TestRun, &'a [IndexEntry]) -> BoxFuture<'a, ()>
+        + Send
+        + Sync
+        + 'static,
     ) {
         self.subscribers.lock().push(Arc::new(subscriber));
     }
@@ -110,7 +114,7 @@ impl Stage {
             .await?;
         let subscribers = self.subscribers.lock().clone();
         for subscriber in subscribers.iter().filter(|_| !stories.is_empty()) {
-            subscriber(&run).await;
+            subscriber(&run, showing.visit.stories()).await;
         }
         Ok(TestReport { run, not_run })
     }

@@ -30,8 +30,9 @@ pub(super) struct Stories {
     project: Option<Arc<LiveProject>>,
     /// The state of the source that the report's list of stories was last made from.
     listed: Mutex<Option<(Arc<Catalog>, Arc<ImportGraph>)>>,
-    /// Runs that are not in the report yet.
-    unwritten: Mutex<Vec<StoryRun>>,
+    /// Runs that are not in the report yet, each with the stories served then: Storybook may be
+    /// gone by the time they are written.
+    unwritten: Mutex<Vec<(StoryRun, Vec<IndexEntry>)>>,
     writing: tokio::sync::Mutex<()>,
 }
 
@@ -51,11 +52,11 @@ impl Stories {
             writing: Default::default(),
         });
         let subscriber = Arc::downgrade(&stories);
-        stage.subscribe(move |run| {
+        stage.subscribe(move |run, served| {
             let stories = subscriber.upgrade();
             async move {
                 if let Some(stories) = stories {
-                    stories.record(story_run(run)).await;
+                    stories.record(story_run(run), served.to_vec()).await;
                 }
             }
             .boxed()
@@ -98,9 +99,9 @@ impl Stories {
 
     /// A failure is on disk before its caller hears of it. A pass need not delay the reply: until it
     /// is written, the report only says less than it could.
-    async fn record(self: Arc<Self>, run: StoryRun) {
+    async fn record(self: Arc<Self>, run: StoryRun, served: Vec<IndexEntry>) {
         let has_failure = run.results.iter().any(|result| result.status != Status::Passed);
-        self.unwritten.lock().push(run);
+        self.unwritten.lock().push((run, served));
         if has_failure {
             return self.recorded().await;
         }
@@ -112,11 +113,9 @@ impl Stories {
 
     async fn write(&self) -> Result<(), ToolError> {
         let _turn = self.writing.lock().await;
-        let runs = std::mem::take(&mut *self.unwritten.lock());
-        if runs.is_empty() {
-            return Ok(());
-        }
-        let served = self.stage.open().await?.visit.stories().to_vec();
+        let (runs, mut served): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut *self.unwritten.lock()).into_iter().unzip();
+        let Some(served) = served.pop() else { return Ok(()) };
         let stories = self.list(served).await?;
         let record = move |scenarios: &Scenarios| {
             runs.iter().try_for_each(|run| scenarios.record_stories(&stories, Some(run)))
