@@ -3,12 +3,14 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Context;
-use axum::{extract::Request, http::request::Parts};
+use axum::http::request::Parts;
 use futures::StreamExt;
 use lru::LruCache;
 use object_store::path::Path;
 use parking_lot::Mutex;
-use storybook_mcp::{Snapshot, SourceError, StorybookContext, provider::ObjectStoreProvider};
+use storybook_mcp::{
+    Snapshot, SourceError, StorybookContext, empty_request, provider::ObjectStoreProvider,
+};
 use url::Url;
 
 use crate::usage;
@@ -70,8 +72,7 @@ impl Shelf {
     pub(crate) async fn check(&self) -> anyhow::Result<()> {
         let (store, prefix) = self.bucket.location();
         store.list(Some(prefix)).next().await.transpose().context("Cannot list the bucket")?;
-        let request = Request::new(()).into_parts().0;
-        match self.find("", &request).await {
+        match self.find("", &empty_request()).await {
             Err(Miss::Store(error)) => Err(error.into()),
             _ => Ok(()),
         }

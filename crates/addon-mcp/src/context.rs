@@ -6,7 +6,7 @@ use axum::Router;
 use storybook_catalog::Catalog;
 use storybook_mcp::{
     Access, Server, SourceError, StorybookContext, ToolNames, Toolset, UnknownToolset,
-    catalog::CatalogOptions,
+    catalog::CatalogOptions, empty_request,
 };
 use storybook_source::{Location, StorySpecifier};
 use url::Url;
@@ -41,7 +41,6 @@ pub struct AddonContext {
 #[derive(Clone)]
 pub struct Addon {
     pub(crate) server: Server,
-    storybook: StorybookContext,
     pub(crate) access: Access,
     pub(crate) endpoint: String,
     pub(crate) routes: Router,
@@ -195,7 +194,7 @@ impl AddonContext {
             .chain(browser::toolsets(&stage));
         let design = design::toolset(&self).await?;
 
-        let mut server = Server::builder(self.storybook.clone())
+        let mut server = Server::builder(self.storybook)
             .catalog(self.catalog.live(Live(stage.clone())))
             .tool_names(self.tool_names)
             .public(self.is_public);
@@ -210,7 +209,6 @@ impl AddonContext {
         }
         Ok(Addon {
             server: server.build()?,
-            storybook: self.storybook,
             access: self.access,
             endpoint,
             routes,
@@ -235,8 +233,8 @@ impl Addon {
 
     /// The main source's documentation as it is now.
     pub async fn catalog(&self) -> Result<Arc<Catalog>, SourceError> {
-        let request = http::Request::new(()).into_parts().0;
-        Ok(self.storybook.snapshot(&request, &self.storybook.all_sources()[0]).await?.catalog)
+        let context = self.server.context();
+        Ok(context.snapshot(&empty_request(), &context.all_sources()[0]).await?.catalog)
     }
 
     /// The path that it answers on.

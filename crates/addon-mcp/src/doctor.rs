@@ -11,7 +11,7 @@ use storybook_catalog::{
     Catalog, EntryKind,
     text::{counted, one_line},
 };
-use storybook_mcp::{Source, StorybookContext};
+use storybook_mcp::{Source, StorybookContext, empty_request};
 use url::Url;
 
 use crate::{Addon, status::source_status};
@@ -57,7 +57,7 @@ impl Finding {
 impl Addon {
     /// Looks at every source, the Storybook, and the browser that `browser` names or that would be found.
     pub async fn diagnose(&self, browser: Option<&Path>) -> Vec<Finding> {
-        let (context, request) = (self.server.context(), http::Request::new(()).into_parts().0);
+        let (context, request) = (self.server.context(), empty_request());
         let catalog = self.catalog().await.ok();
         let mut findings = Vec::new();
         if let Some(project) = &self.project {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use storybook_catalog::{Contents, tokens::TOKENS_MANIFEST, write::write_storybook};
-use storybook_mcp::SourceError;
+use storybook_mcp::{SourceError, empty_request};
 
 use crate::Addon;
 
@@ -14,8 +14,8 @@ impl Addon {
             contents.library.exports =
                 project.with(|project, catalog| project.exports(catalog)).await?;
         }
-        let (context, request) = (self.server.context(), http::Request::new(()).into_parts().0);
-        let tokens = context.tokens(&request, &context.all_sources()[0]).await?;
+        let context = self.server.context();
+        let tokens = context.tokens(&empty_request(), &context.all_sources()[0]).await?;
         Ok([(TOKENS_MANIFEST, json!(tokens).to_string())]
             .into_iter()
             .chain(write_storybook(&contents))

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-pub use crate::search::words::split as words;
-
 /// The text on one line, with single spaces and no control characters.
 pub fn one_line(text: &str) -> String {
     text.split(|c: char| c.is_whitespace() || c.is_control())
@@ -42,6 +40,42 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
 /// Only the letters and digits, lower-cased, so that `date-picker` equals `DatePicker`.
 pub fn fold(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Splits at anything but letters and digits, and inside camelCase: `OTPInput` gives `OTP`, `Input`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut run| {
+        std::iter::from_fn(move || {
+            let (word, rest) = run.split_at(first_word_end(run));
+            run = rest;
+            (!word.is_empty()).then_some(word)
+        })
+    })
+}
+
+fn first_word_end(run: &str) -> usize {
+    let mut characters = run.char_indices().peekable();
+    let mut previous = None::<char>;
+    while let Some((at, character)) = characters.next() {
+        let starts_lower = characters.peek().is_some_and(|(_, next)| next.is_lowercase());
+        // Scripts without spaces or case are matched a character at a time.
+        let is_ideograph = |c: char| c >= '\u{3040}';
+        let breaks = |previous: char| {
+            character.is_uppercase() && (!previous.is_uppercase() || starts_lower)
+                || is_ideograph(character)
+                || is_ideograph(previous)
+        };
+        if previous.is_some_and(breaks) {
+            return at;
+        }
+        previous = Some(character);
+    }
+    run.len()
+}
+
+/// The [`words`] of a name in lower case: `otp` and `input` for `OTPInput`.
+pub fn lowercase_words(name: &str) -> Vec<String> {
+    words(name).map(str::to_lowercase).collect()
 }
 
 /// Up to `limit` candidates whose name is close to `wanted`, closest first.
@@ -102,6 +136,14 @@ mod tests {
     fn a_sentence_does_not_end_at_an_abbreviation() {
         assert_eq!(first_sentence("A mark, e.g. a\ndot. More.", 90), "A mark, e.g. a dot.");
         assert_eq!(first_sentence("Größere Schaltflächen überall", 24), "Größere Schaltfläc…");
+    }
+
+    #[test]
+    fn names_split_into_words() {
+        assert_eq!(
+            words("OTPInput, date-picker2 QRCode 按钮").collect::<Vec<_>>(),
+            ["OTP", "Input", "date", "picker2", "QR", "Code", "按", "钮"]
+        );
     }
 
     #[test]

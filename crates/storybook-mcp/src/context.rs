@@ -154,3 +154,8 @@ impl fmt::Debug for StorybookContext {
         f.debug_struct("StorybookContext").field("sources", &self.0.sources).finish_non_exhaustive()
     }
 }
+
+/// What stands for the HTTP request where there is none: over stdio, or at start-up.
+pub fn empty_request() -> Parts {
+    http::Request::new(()).into_parts().0
+}

@@ -34,7 +34,7 @@ mod transport;
 pub use callbacks::{
     CallbackOutcome, DocumentationListed, DocumentationRequested, SessionInitialized,
 };
-pub use context::StorybookContext;
+pub use context::{StorybookContext, empty_request};
 pub use rmcp;
 pub use server::{Selection, Server, ServerBuilder, TOOLSETS_HEADER, UnknownToolset};
 #[cfg(feature = "usage")]

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{vocabulary, words};
+use super::{terms, vocabulary};
 use crate::{
     Catalog, Component, Doc,
     catalog::Key,
-    text::{fold, title_leaf},
+    text::{fold, title_leaf, words},
 };
 
 pub(super) type Term = u32;
@@ -112,7 +112,7 @@ impl SearchIndex {
             aliases: Vec::new(),
         };
         // A word of the vocabulary is no typo, even where nothing in this library has it.
-        builder.terms(words::split(vocabulary::TEXT));
+        builder.terms(words(vocabulary::TEXT));
         for line in vocabulary::THESAURUS.lines() {
             let terms = builder.terms(line.split(' '));
             for &term in &terms {
@@ -169,14 +169,13 @@ fn prior(component: &Component) -> f32 {
 
 /// What two names share when they differ only in spacing, word order or word endings.
 fn name_keys(parts: &[&str]) -> [String; 2] {
-    let stem = |word: &str| words::stem(word).unwrap_or_else(|| word.to_lowercase());
+    let stem = |word: &str| terms::stem(word).unwrap_or_else(|| word.to_lowercase());
     [stem(&parts.concat()), parts.iter().map(|part| stem(part)).sorted().collect()]
 }
 
 /// The word that most names start with, as in `DsButton` and `DsCard`.
 fn library_prefix(catalog: &Catalog) -> Option<String> {
-    let firsts =
-        catalog.components.iter().filter_map(|component| words::split(&component.name).next());
+    let firsts = catalog.components.iter().filter_map(|component| words(&component.name).next());
     let (word, count) = firsts
         .map(str::to_lowercase)
         .counts()
@@ -256,7 +255,7 @@ impl<'a> Builder<'a> {
     }
 
     fn name(&mut self, name: &'a str, sureness: f32) {
-        let mut parts = words::split(name).collect_vec();
+        let mut parts = words(name).collect_vec();
         if parts.len() > 1
             && self.prefix.as_ref().is_some_and(|prefix| parts[0].eq_ignore_ascii_case(prefix))
         {
@@ -311,13 +310,13 @@ impl<'a> Builder<'a> {
                 weight::KIN * share * if name.contains(' ') { 0.5 } else { 1.0 },
             );
         }
-        for term in self.terms(words::split(purpose)) {
+        for term in self.terms(words(purpose)) {
             self.raise(term, weight::PURPOSE * share);
         }
     }
 
     fn alias(&mut self, name: &'a str, sureness: f32, weight: f32) {
-        self.add_alias(&words::split(name).collect_vec(), sureness, weight);
+        self.add_alias(&words(name).collect_vec(), sureness, weight);
     }
 
     fn add_alias(&mut self, parts: &[&'a str], sureness: f32, weight: f32) {
@@ -340,7 +339,7 @@ impl<'a> Builder<'a> {
 
     /// Adds text whose words count less the more of them there are.
     fn field(&mut self, weight: f32, texts: impl IntoIterator<Item = &'a str>) {
-        let terms = self.terms(texts.into_iter().flat_map(words::split));
+        let terms = self.terms(texts.into_iter().flat_map(words));
         let dilution = (terms.len() as f32 / 20.0).max(1.0).powf(0.35);
         for term in terms {
             *self.weights.entry(term).or_default() += weight / dilution;
@@ -364,7 +363,7 @@ impl<'a> Builder<'a> {
 
     fn intern(&mut self, word: &str) -> Option<Term> {
         let next = self.index.stems.len() as Term;
-        let term = *self.index.stems.entry(words::stem(word)?).or_insert(next);
+        let term = *self.index.stems.entry(terms::stem(word)?).or_insert(next);
         self.index.postings.resize_with(self.index.stems.len(), Vec::new);
         self.index.spellings.insert(word.to_lowercase(), term);
         Some(term)

@@ -1,8 +1,8 @@
 //! Ranked search over components, props, stories and docs.
 
 mod index;
+mod terms;
 pub(crate) mod vocabulary;
-pub(crate) mod words;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use index::SearchIndex;
 use index::{Indexed, Term};
 
-use crate::{Catalog, Component, Entry, Story};
+use crate::{Catalog, Component, Entry, Story, text::words};
 
 const MAX_QUERY_WORDS: usize = 32;
 /// Hits below this share of the best score are noise.
@@ -103,12 +103,11 @@ impl SearchIndex {
     }
 
     fn read_query(&self, query: &str) -> Vec<Readings> {
-        let written =
-            words::split(query).take(MAX_QUERY_WORDS).map(str::to_lowercase).collect_vec();
-        let known = |word: &str| self.stems.get(&words::stem(word)?).copied();
+        let written = words(query).take(MAX_QUERY_WORDS).map(str::to_lowercase).collect_vec();
+        let known = |word: &str| self.stems.get(&terms::stem(word)?).copied();
         let read = |word: &String| {
-            words::stem(word)?;
-            let sureness = if words::is_vague(word) && written.len() > 2 { 0.4 } else { 1.0 };
+            terms::stem(word)?;
+            let sureness = if terms::is_vague(word) && written.len() > 2 { 0.4 } else { 1.0 };
             Some(
                 known(word)
                     .map_or_else(|| self.misspelt(word), |term| self.with_related(term, sureness)),
@@ -181,7 +180,7 @@ impl SearchIndex {
         asked: &FxHashMap<Term, f32>,
     ) -> (Vec<&'a str>, Vec<&'a Story>) {
         let terms = |name: &'a str| {
-            words::split(name).filter_map(|word| self.spellings.get(&word.to_lowercase()).copied())
+            words(name).filter_map(|word| self.spellings.get(&word.to_lowercase()).copied())
         };
         let own = terms(&component.name).collect_vec();
         let matches = |name: &'a str| {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Measure;
+use crate::text::lowercase_words;
 
 /// What a token is for.
 #[derive(
@@ -73,7 +74,7 @@ impl TokenKind {
         let is_color = ["color-mix(", "color(", "rgb", "hsl", "oklch("]
             .iter()
             .any(|start| value.starts_with(start) && value.ends_with(')'));
-        let words = super::render::words(&format!("{name} {declared_type}"));
+        let words = lowercase_words(&format!("{name} {declared_type}"));
         let by_name =
             WORDS.iter().find(|(_, signs)| words.iter().any(|word| signs.contains(&&**word)));
         match (measure, by_name.map(|(kind, _)| *kind)) {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Measure, Near, Token, Tokens};
 use crate::{
     render::problems,
-    text::{counted, nearest, one_line, shorten},
+    text::{counted, lowercase_words, nearest, one_line, shorten},
 };
 
 /// With more bytes than this, the overview names groups instead of every token.
@@ -14,11 +14,6 @@ const GROUPS_SHOWN: usize = 24;
 const EXACT_SHOWN: usize = 40;
 const NEAR_SHOWN: usize = 5;
 const THEMES_SHOWN: usize = 6;
-
-/// The lower-case words of a name in any style.
-pub(super) fn words(name: &str) -> Vec<String> {
-    crate::text::words(name).map(str::to_lowercase).collect()
-}
 
 impl Tokens {
     /// The answer to a query, which may be empty, words, a value, or words and then a value.
@@ -78,7 +73,7 @@ impl Tokens {
             near.extend(self.nearest(&Measure::Length(number)));
             near.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         }
-        let asked = words(filter);
+        let asked = lowercase_words(filter);
         if near.iter().any(|it| score(it.token, &asked) > 0) {
             near.retain(|it| score(it.token, &asked) > 0);
         }
@@ -98,7 +93,7 @@ impl Tokens {
 
     /// The tokens that fit best: by whole words of the name where any does, else more loosely.
     fn matching(&self, query: &str) -> impl Iterator<Item = &Token> {
-        let asked = words(query.trim_start_matches("var("));
+        let asked = lowercase_words(query.trim_start_matches("var("));
         let scored = self.tokens.iter().map(|token| (score(token, &asked), token));
         scored
             .filter(|(score, _)| *score > 0)
@@ -112,7 +107,7 @@ impl Tokens {
         if !found.is_empty() {
             return found;
         }
-        let asked = words(query);
+        let asked = lowercase_words(query);
         let partly = self
             .tokens
             .iter()
@@ -132,8 +127,8 @@ impl Tokens {
 
 /// 2 when the name, kind or a theme has every word; 1 when it takes the description or value too.
 fn score(token: &Token, asked: &[String]) -> u8 {
-    let themes = token.values.iter().flat_map(|value| words(&value.theme));
-    let own = words(&token.name)
+    let themes = token.values.iter().flat_map(|value| lowercase_words(&value.theme));
+    let own = lowercase_words(&token.name)
         .into_iter()
         .chain(themes)
         .chain([token.kind.name().to_owned()])
@@ -148,7 +143,7 @@ fn score(token: &Token, asked: &[String]) -> u8 {
         return if asked.is_empty() { 0 } else { 2 };
     }
     let values = token.values.iter().map(|value| &value.value).join(" ");
-    let rest = words(&format!("{} {values}", token.description));
+    let rest = lowercase_words(&format!("{} {values}", token.description));
     let starts =
         |word: &String| word.len() > 2 && own.iter().chain(&rest).any(|own| own.starts_with(word));
     u8::from(asked.iter().all(|word| has(word) || starts(word)))

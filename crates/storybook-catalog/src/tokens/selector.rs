@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::render::words;
-use crate::text::one_line;
+use crate::text::{lowercase_words, one_line};
 
 const THEME_WORDS: [&str; 8] =
     ["theme", "mode", "scheme", "dark", "light", "contrast", "brand", "density"];
@@ -43,7 +42,7 @@ fn single(selector: &str) -> Reach {
             is_root = true;
         } else if !part.starts_with(['.', '[']) {
             return Reach::Local;
-        } else if words(part).iter().any(|word| THEME_WORDS.contains(&&**word)) {
+        } else if lowercase_words(part).iter().any(|word| THEME_WORDS.contains(&&**word)) {
             themes.push(part);
         } else {
             others.push(part);
@@ -59,7 +58,7 @@ fn single(selector: &str) -> Reach {
     let is_compound = !selector.trim().contains([' ', '>']);
     // `.Button--dark` has a theme word too.
     let is_plain = |part: &&str| {
-        let words = words(part);
+        let words = lowercase_words(part);
         part.starts_with('[')
             || words.iter().any(|word| word == "theme")
             || words.iter().all(|word| THEME_WORDS.contains(&&**word) || FILLER.contains(&&**word))
@@ -78,7 +77,7 @@ fn theme_name(part: &str) -> String {
     let (key, value) = part.split_once('=').unwrap_or(("", part));
     let value =
         if ["true", "on"].contains(&value.trim_matches(['"', '\'', ']'])) { key } else { value };
-    let all = words(value);
+    let all = lowercase_words(value);
     if all.last().is_some_and(|last| last == "root") {
         return String::new();
     }
@@ -101,7 +100,7 @@ pub(super) fn media_theme(condition: &str) -> String {
 
 /// A Sass mixin is for the dark or light theme if its name says so, and else for `:root`.
 pub(super) fn mixin_reach(signature: &str) -> Reach {
-    let all = words(signature.split('(').next().unwrap_or_default());
+    let all = lowercase_words(signature.split('(').next().unwrap_or_default());
     let has = |wanted: &[&str]| all.iter().position(|word| wanted.contains(&&**word));
     match (has(&["dark", "light"]), has(&["theme", "tokens", "colors", "variables"])) {
         (Some(at), Some(_)) => Reach::Theme(theme_name(&all[at..].join("-"))),

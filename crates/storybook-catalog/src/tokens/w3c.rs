@@ -3,8 +3,11 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{render::words, resolve::Declaration};
-use crate::{Diagnostic, text::one_line};
+use super::resolve::Declaration;
+use crate::{
+    Diagnostic,
+    text::{lowercase_words, one_line},
+};
 
 /// The members of each composite value, in the order that CSS writes them.
 const COMPOSITES: [&[&str]; 4] = [
@@ -18,7 +21,7 @@ pub(super) fn read(path: &str, text: &str) -> Result<Vec<Declaration>, Diagnosti
     let root: Value = serde_json::from_str(text)
         .map_err(|error| Diagnostic::new(path, format!("not valid JSON ({error}). Correct it.")))?;
     // The format has no themes; teams keep a file or a folder for each.
-    let place = words(&path.rsplit(['/', '\\']).take(2).join(" "));
+    let place = lowercase_words(&path.rsplit(['/', '\\']).take(2).join(" "));
     let theme = ["dark", "light"].into_iter().find(|theme| place.iter().any(|word| word == theme));
     let mut found = Vec::new();
     let outer =

@@ -10,7 +10,6 @@ use std::{
 };
 
 use futures::FutureExt;
-use http::request::Parts;
 use itertools::Itertools;
 use rmcp::{
     ServiceExt,
@@ -24,8 +23,8 @@ pub use builder::ServerBuilder;
 pub use selection::{Selection, TOOLSETS_HEADER, UnknownToolset};
 
 use crate::{
-    Call, REPLY_BUDGET, Reply, StorybookContext, ToolError, ToolNames, Toolset, tool::AnyTool,
-    transport::InFlight,
+    Call, REPLY_BUDGET, Reply, StorybookContext, ToolError, ToolNames, Toolset, empty_request,
+    tool::AnyTool, transport::InFlight,
 };
 
 /// The toolsets over one [`StorybookContext`]. Cheap to clone.
@@ -154,9 +153,7 @@ impl Server {
     }
 
     pub(crate) fn has_tool(&self, selection: Selection, classic: &str) -> bool {
-        self.selected(selection)
-            .flat_map(|toolset| &toolset.tools)
-            .any(|tool| tool.spec.name == classic)
+        self.tools(selection).any(|tool| tool.spec.name == classic)
     }
 
     pub(crate) fn in_flight(&self) -> &InFlight {
@@ -170,6 +167,11 @@ impl Server {
             .enumerate()
             .filter(move |(at, _)| selection.has(*at))
             .map(|(_, toolset)| toolset)
+    }
+
+    /// The selected tools. One that several toolsets share comes once for each.
+    fn tools(&self, selection: Selection) -> impl Iterator<Item = &AnyTool> {
+        self.selected(selection).flat_map(|toolset| &toolset.tools)
     }
 
     fn instructions(&self, selection: Selection) -> String {
@@ -219,8 +221,7 @@ impl Server {
 
     fn find(&self, name: &str, selection: Selection) -> Result<&AnyTool, ToolError> {
         let is_it = |tool: &&AnyTool| tool.spec.name == ToolNames::classic(name);
-        let offered = || self.selected(selection).flat_map(|toolset| &toolset.tools);
-        if let Some(tool) = offered().find(is_it) {
+        if let Some(tool) = self.tools(selection).find(is_it) {
             return Ok(tool);
         }
         if let Some(toolset) =
@@ -231,7 +232,8 @@ impl Server {
                 "Tool {name} is in the `{toolset}` toolset, which is off. Name `{toolset}` in the X-MCP-Toolsets header or in --toolsets."
             )));
         }
-        let names = || offered().map(|tool| self.0.names.spell(&tool.spec.name));
+        let names =
+            || self.tools(selection).map(|tool| self.0.names.spell(&tool.spec.name)).unique();
         let near = nearest(name, names(), |name| *name, 3);
         let hint = if near.is_empty() {
             format!("The tools are: {}", names().join(", "))
@@ -246,8 +248,4 @@ impl std::fmt::Debug for Server {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Server").field("context", &self.0.context).finish_non_exhaustive()
     }
-}
-
-fn empty_request() -> Parts {
-    http::Request::new(()).into_parts().0
 }

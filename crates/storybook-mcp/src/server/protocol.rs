@@ -1,6 +1,7 @@
 //! The server as rmcp sees it.
 
 use http::request::Parts;
+use itertools::Itertools;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -14,8 +15,8 @@ use rmcp::{
 };
 use storybook_catalog::text::shorten;
 
-use super::{Selection, Server, empty_request};
-use crate::{Call, SessionInitialized, ToolError, transport::JsonOnly};
+use super::{Selection, Server};
+use crate::{Call, SessionInitialized, ToolError, empty_request, transport::JsonOnly};
 
 const RESOURCES_PER_PAGE: usize = 250;
 
@@ -90,8 +91,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools =
-            self.selected(self.begin(context)?.selection).flat_map(|toolset| &toolset.tools);
+        let tools = self.tools(self.begin(context)?.selection).unique_by(|tool| &tool.spec.name);
         Ok(ListToolsResult::with_all_items(tools.map(|tool| tool.describe(self.0.names)).collect()))
     }
 

@@ -94,37 +94,6 @@ pub(super) fn is_vague(word: &str) -> bool {
     VAGUE_WORDS.contains(&word.strip_suffix('s').unwrap_or(word))
 }
 
-/// Splits at anything but letters and digits, and inside camelCase: `OTPInput` gives `OTP`, `Input`.
-pub fn split(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut run| {
-        std::iter::from_fn(move || {
-            let (word, rest) = run.split_at(first_word_end(run));
-            run = rest;
-            (!word.is_empty()).then_some(word)
-        })
-    })
-}
-
-fn first_word_end(run: &str) -> usize {
-    let mut characters = run.char_indices().peekable();
-    let mut previous = None::<char>;
-    while let Some((at, character)) = characters.next() {
-        let starts_lower = characters.peek().is_some_and(|(_, next)| next.is_lowercase());
-        // Scripts without spaces or case are matched a character at a time.
-        let is_ideograph = |c: char| c >= '\u{3040}';
-        let breaks = |previous: char| {
-            character.is_uppercase() && (!previous.is_uppercase() || starts_lower)
-                || is_ideograph(character)
-                || is_ideograph(previous)
-        };
-        if previous.is_some_and(breaks) {
-            return at;
-        }
-        previous = Some(character);
-    }
-    run.len()
-}
-
 /// The stem of a word, or nothing for a stop word.
 pub(super) fn stem(word: &str) -> Option<String> {
     let word = word.to_lowercase();
@@ -137,14 +106,6 @@ pub(super) fn stem(word: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn names_split_into_words() {
-        assert_eq!(
-            split("OTPInput, date-picker2 QRCode 按钮").collect::<Vec<_>>(),
-            ["OTP", "Input", "date", "picker2", "QR", "Code", "按", "钮"]
-        );
-    }
 
     #[test]
     fn stop_words_are_sorted_for_the_binary_search() {
