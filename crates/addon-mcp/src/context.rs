@@ -186,7 +186,7 @@ impl AddonContext {
         self.storybook = self.storybook.sources(sources);
         let stage = Stage::new(&self.storybook, self.project.clone(), self.browser.clone());
         let scenarios = Desk::open(&self, &stage)?;
-        self.toolsets.splice(..0, scenarios.as_ref().map(Desk::toolset));
+        self.toolsets.splice(..0, scenarios.iter().flat_map(Desk::toolsets));
         let routes = scenarios.as_ref().map(Desk::routes).unwrap_or_default();
         let toolsets = [dev::toolset(&self)]
             .into_iter()

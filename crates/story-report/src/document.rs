@@ -66,6 +66,11 @@ impl Document {
         Ok(Self { path: path.to_owned(), base, report, raw, modified })
     }
 
+    /// Whether this is the report that story runs are recorded in.
+    pub(crate) fn is_stories(&self) -> bool {
+        self.path.ends_with(crate::stories::REPORT_FILE)
+    }
+
     /// When the run that gave `scenario` its status began, which is when it loaded the code.
     pub(crate) fn ran_at(&self, scenario: &Scenario) -> Millis {
         let Report { started_at_ms: started, finished_at_ms: finished, .. } = self.report;

@@ -47,7 +47,7 @@ impl Row<'_> {
     }
 
     pub(crate) fn is_story(self) -> bool {
-        self.document.path.ends_with(crate::stories::REPORT_FILE)
+        self.document.is_stories()
     }
 }
 

@@ -202,8 +202,8 @@ impl Shortener {
     pub(crate) fn note(&self) -> Option<String> {
         (!self.fields.is_empty()).then(|| {
             format!(
-                "Shortened to fit: {}. get_scenario shows more of one scenario; the report and \
-                 ledger files have everything.",
+                "Shortened to fit: {}. The report and ledger files have everything, and the \
+                 scenarios toolset's get_scenario shows more of one scenario.",
                 self.fields.iter().take(8).join(", ")
             )
         })

@@ -59,8 +59,13 @@ impl Scenarios {
         self.files(None).is_ok()
     }
 
+    /// Whether the project's own test runner left a report or a raw run in a default location.
+    pub fn has_suite_results(&self) -> bool {
+        self.suite_file().is_some()
+    }
+
     /// The suite's report, else its newest raw run.
-    pub(crate) fn suite_file(&self) -> Option<PathBuf> {
+    fn suite_file(&self) -> Option<PathBuf> {
         let modified = |name: &&str| self.project.root.join(name).metadata().ok()?.modified().ok();
         let newest_raw_run = || DEFAULT_RAW_RUNS.into_iter().max_by_key(modified);
         let name =

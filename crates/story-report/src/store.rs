@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Millis;
-use crate::project::Project;
+use crate::project::{Project, STATE_DIR};
 use crate::{Error, Result, ids};
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
@@ -159,12 +159,20 @@ pub(crate) fn lock_file(project: &Project, name: &str) -> Result<File> {
     let path = project.state_file(&format!("locks/{name}"))?;
     if !path.exists() {
         create_parent(&path).map_err(Error::io(&path))?;
-        let ignore = project.state_file(".gitignore")?;
-        if !ignore.exists() {
-            fs::write(&ignore, "*\n").map_err(Error::io(&ignore))?;
-        }
+        ignore_in_git(&project.resolve(STATE_DIR)?, "*\n")?;
     }
     File::options().create(true).write(true).truncate(false).open(&path).map_err(Error::io(&path))
+}
+
+/// Gives `directory` a `.gitignore` of these patterns, unless it has one.
+pub(crate) fn ignore_in_git(directory: &Path, patterns: &str) -> Result<()> {
+    let path = directory.join(".gitignore");
+    match create_parent(&path).and_then(|()| File::create_new(&path)) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        file => {
+            file.and_then(|mut file| file.write_all(patterns.as_bytes())).map_err(Error::io(&path))
+        }
+    }
 }
 
 fn create_parent(path: &Path) -> io::Result<()> {

@@ -94,7 +94,7 @@ impl Scenarios {
     /// Whether the stories belong in the default view: they have been recorded before, or the
     /// project has no other results.
     pub fn follows_stories(&self) -> bool {
-        self.project.root.join(REPORT_FILE).exists() || self.suite_file().is_none()
+        self.project.root.join(REPORT_FILE).exists() || !self.has_suite_results()
     }
 
     /// Makes the stories' report list exactly `stories`, each with its latest result: from `run`,

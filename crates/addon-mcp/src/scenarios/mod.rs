@@ -72,12 +72,16 @@ impl Desk {
         self.scenarios.blocking(move |scenarios| query(scenarios, report.as_deref())).await
     }
 
-    pub(crate) fn toolset(&self) -> Toolset {
-        Toolset::new("scenarios")
-            .on_by_default(self.scenarios.has_results())
+    /// Whoever can run story tests can ask for the verdict. The rest is for projects with a suite.
+    pub(crate) fn toolsets(&self) -> [Toolset; 2] {
+        let verdict = Toolset::new("test")
+            .on_by_default(false)
+            .instructions("You are finished when get_loop_status says done.")
+            .tool(self.tool::<progress::GetLoopStatus>());
+        let scenarios = Toolset::new("scenarios")
+            .on_by_default(self.scenarios.has_suite_results())
             .instructions(
-                "After editing, call run_changed with the changed paths, then get_loop_status. \
-                 The work is finished only when it says done; its reasons name the next step.",
+                "After editing, call run_changed with the changed paths, then get_loop_status.",
             )
             .tool(self.tool::<queries::ListScenarios>())
             .tool(self.tool::<queries::GetScenario>())
@@ -93,7 +97,8 @@ impl Desk {
             .tool(self.tool::<deployments::GetDrift>())
             .tool(self.tool::<runs::RunScenario>())
             .tool(self.tool::<runs::RunScenarios>())
-            .tool(self.tool::<runs::RunChanged>())
+            .tool(self.tool::<runs::RunChanged>());
+        [verdict, scenarios]
     }
 
     pub(crate) fn routes(&self) -> Router {

@@ -18,6 +18,8 @@ use super::Desk;
 /// Leaves room for the notes that the server adds to any reply.
 const BUDGET: usize = REPLY_BUDGET - 1100;
 
+const STORY_TESTS: &str = "run-story-tests";
+
 /// A request, as its arguments.
 pub(super) trait Operation:
     DeserializeOwned + JsonSchema + Validate + Send + 'static
@@ -70,6 +72,12 @@ impl<T: Operation> Tool for OperationTool<T> {
         };
         match answer {
             Ok(Answer { json, note, .. }) => {
+                // The verdict names the tool to call next.
+                let advice = |tool| format!("Call {tool}");
+                let json = match call.tool_name(STORY_TESTS) {
+                    STORY_TESTS => json,
+                    listed => json.replace(&advice(STORY_TESTS), &advice(listed)),
+                };
                 Ok(note.into_iter().fold(Reply::json(json), Reply::with_text))
             }
             // Clients of executable-stories-mcp read a miss as a result.

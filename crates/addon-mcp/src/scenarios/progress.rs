@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use story_report::{Reply, Result, Session};
+use story_report::{Question, Reply, Result, Session};
 use storybook_mcp::ToolSpec;
 use validator::Validate;
 
@@ -72,6 +72,13 @@ impl Operation for GetTrajectory {
 #[derive(Deserialize, JsonSchema, Validate)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct GetLoopStatus {
+    /// Judge only the stories and tests that reach these files, folders or globs.
+    #[serde(default)]
+    #[validate(length(max = 10_000))]
+    paths: Vec<String>,
+    /// Accept that failing ones were deleted or skipped.
+    #[serde(default)]
+    reset: bool,
     baseline_report_path: Option<String>,
     session: Option<String>,
     report_path: Option<String>,
@@ -87,10 +94,14 @@ impl Operation for GetLoopStatus {
     }
 
     async fn answer(self, desk: &Desk, budget: Option<usize>) -> Result<Reply> {
-        let session = Session { report: self.report_path, name: self.session };
-        let (baseline, page) = (self.baseline_report_path, self.paging.within(budget));
-        desk.query(session.report.clone(), move |scenarios, _| {
-            scenarios.loop_status(&session, baseline.as_deref(), page)
+        let question = Question {
+            session: Session { report: self.report_path.clone(), name: self.session },
+            baseline: self.baseline_report_path,
+            paths: self.paths,
+            reset: self.reset,
+        };
+        desk.query(self.report_path, move |scenarios, _| {
+            scenarios.loop_status(&question, self.paging.within(budget))
         })
         .await
     }

@@ -116,9 +116,13 @@ fn compare<'a>(
     entries
 }
 
-/// The entries of a comparison that regressed, found without comparing the rest.
-pub(crate) fn regressions<'a>(baseline: &Index, current: &'a Index) -> Vec<Entry<'a>> {
-    let failing = current.failing.iter().map(|row| Known::<&str>::from(current.row(*row)));
+/// Those of the `failing` rows that passed in the baseline.
+pub(crate) fn regressions<'a>(
+    baseline: &Index,
+    current: &'a Index,
+    failing: &[usize],
+) -> Vec<Entry<'a>> {
+    let failing = failing.iter().map(|row| Known::<&str>::from(current.row(*row)));
     failing
         .filter_map(|after| Some((baseline.position(after.id)?, after)))
         .sorted_by_key(|(before, _)| *before)

@@ -40,11 +40,8 @@ struct Content {
     since: Millis,
 }
 
-#[derive(Default)]
-pub(crate) struct Stale {
-    pub rows: BTreeSet<usize>,
-    pub files: BTreeSet<String>,
-}
+/// Each changed file, with the rows of the scenarios that ran before it changed.
+pub(super) type Stale = BTreeMap<String, Vec<usize>>;
 
 /// The last review of an index, which holds for as long as nothing it looked at changes.
 pub(crate) struct Freshness {
@@ -157,8 +154,9 @@ fn review<'a>(
         let (witness, outdated) = before.review(content, &runs);
         if !outdated.is_empty() {
             let rows = covers.matching(&file).flat_map(passing);
-            stale.rows.extend(rows.filter(|(_, run)| outdated.contains(run)).map(|(row, _)| row));
-            stale.files.insert(project.display(&document.base.join(&file).clean()));
+            let rows = rows.filter(|(_, run)| outdated.contains(run)).map(|(row, _)| row);
+            let name = project.display(&document.base.join(&file).clean());
+            stale.entry(name).or_default().extend(rows);
         }
         if witness != unknown {
             next.insert(file, witness);

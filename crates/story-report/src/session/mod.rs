@@ -7,6 +7,7 @@ mod verdict;
 use std::collections::BTreeMap;
 
 pub(crate) use freshness::Freshness;
+pub use verdict::Question;
 
 use crate::model::Millis;
 use crate::store::FileCache;

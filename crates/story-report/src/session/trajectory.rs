@@ -12,8 +12,10 @@ use super::Session;
 use crate::index::Index;
 use crate::model::{Counts, Millis, Status};
 use crate::query::Known;
-use crate::{Page, Reply, Result, Scenarios, ids};
+use crate::{Page, Reply, Result, Scenarios, ids, store};
 
+const FILE: &str = "trajectory.json";
+const SHARED_FILE: &str = ".executable-stories/trajectory.json";
 const LISTED_IDS: usize = 20;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -155,11 +157,24 @@ impl Scenarios {
         let is_default =
             session.report.is_none() || self.files(None).is_ok_and(|default| default == files);
         if is_default && session.name.is_none() {
-            return self.project.resolve(".executable-stories/trajectory.json");
+            return self.default_trajectory_file();
         }
         let report = if is_default { String::new() } else { self.project.display(&files[0]) };
         let key = ids::short_hash(json!([report, session.name]).to_string());
         self.project.state_file(&format!("trajectory-{key}.json"))
+    }
+
+    /// A suite's session is kept where executable-stories-mcp keeps it. One that began with
+    /// stories alone stays among our own files.
+    fn default_trajectory_file(&self) -> Result<PathBuf> {
+        let (own, shared) = (self.project.state_file(FILE)?, self.project.resolve(SHARED_FILE)?);
+        if own.exists() || !shared.exists() && !self.has_suite_results() {
+            return Ok(own);
+        }
+        // The directory also holds files that the project may want to commit.
+        let ignored = format!("/{FILE}*\n/.gitignore\n");
+        store::ignore_in_git(&shared.with_file_name(""), &ignored)?;
+        Ok(shared)
     }
 
     /// Adds `warnings` to the object `fields`, if any are waiting.

@@ -1,5 +1,5 @@
 use serde_json::json;
-use story_report::{Filter, Session, Status};
+use story_report::{Filter, Question, Session, Status};
 
 use crate::support::*;
 
@@ -217,7 +217,8 @@ fn paths_stay_inside_the_repository() {
         for result in [
             scenarios.failing(Some(path), ALL),
             scenarios.diff(Some(path), &session, ALL),
-            scenarios.loop_status(&session, Some(path), ALL),
+            scenarios
+                .loop_status(&Question { baseline: Some(path.into()), ..Question::default() }, ALL),
             scenarios.deployment_status(Some(path), ALL),
         ] {
             assert!(matches!(result, Err(story_report::Error::OutsideRepository(_))), "{path}");

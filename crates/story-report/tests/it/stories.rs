@@ -163,3 +163,69 @@ fn lists_for_a_model_name_only_the_files_nearest_to_a_story() {
     );
     assert_eq!(project.list()[0]["covers"].as_array().unwrap().len(), 302);
 }
+
+#[test]
+fn story_runs_leave_git_status_as_it_was() {
+    let own_files = [REPORT, RAW_RUN, ".executable-stories/deployments.json"];
+    for files in [&own_files[..0], &own_files] {
+        let project = Project::new();
+        let git = |arguments: &str| {
+            let mut git = std::process::Command::new("git");
+            let output =
+                git.args(arguments.split(' ')).current_dir(&project.root).output().unwrap();
+            assert!(output.status.success(), "{output:?}");
+            String::from_utf8(output.stdout).unwrap()
+        };
+        git("init");
+        files.iter().for_each(|file| project.write(file, report("suite:passed").to_string()));
+        let before = git("status --porcelain -uall");
+        project
+            .scenarios
+            .record_stories(&stories("a"), Some(&run(&[("a", Status::Passed)])))
+            .unwrap();
+        assert!(project.reasons().is_empty());
+        assert_eq!(git("status --porcelain -uall"), before);
+        assert_eq!(before.lines().count(), files.len());
+        assert_eq!(project.root.join(".executable-stories").exists(), !files.is_empty());
+    }
+}
+
+#[test]
+fn a_session_outlasts_the_arrival_of_a_suite() {
+    let project = Project::new();
+    project
+        .scenarios
+        .record_stories(&stories("a b"), Some(&run(&[("a", Status::Failed)])))
+        .unwrap();
+    project.scenarios.record_stories(&stories("b"), Some(&run(&[("b", Status::Passed)]))).unwrap();
+    project.write(REPORT, report("suite:passed").to_string());
+    assert_eq!(project.reasons(), ["failing-deleted"]);
+}
+
+#[tokio::test]
+async fn a_story_that_was_misspelt_or_not_reached_is_never_ok() {
+    struct OnlyA;
+    impl StoryRunner for OnlyA {
+        fn run<'a>(
+            &'a self,
+            _: &'a [String],
+        ) -> BoxFuture<'a, Result<(Vec<Story>, StoryRun), String>> {
+            Box::pin(async { Ok((stories("a b"), run(&[("a", Status::Passed)]))) })
+        }
+    }
+    let project = Project::new();
+    project.scenarios.record_stories(&stories("a b"), None).unwrap();
+    let asked = Selection::Many(["a", "aa", "b"].map(Into::into).into());
+    let reply = parse(project.scenarios.run(asked, RunOptions::default(), &OnlyA, ALL).await);
+    let [ran, misspelt, unreached] = [0, 1, 2].map(|at| &reply["outcomes"][at]);
+    assert_eq!([&ran["ok"], &unreached["ok"]], [true, false]);
+    assert!(misspelt["error"].as_str().unwrap().starts_with("Scenario not found: aa."));
+    assert_eq!(unreached["error"], "The Storybook did not run this story.");
+    assert_eq!(
+        project.verdict(None)["reasons"],
+        json!([{
+            "code": "not-run", "scenarioIds": ["b"],
+            "message": "1 scenario never ran. Call run-story-tests with files: src/b.stories.tsx.",
+        }])
+    );
+}

@@ -5,7 +5,8 @@ use std::time::{Duration, SystemTime};
 use futures::future::BoxFuture;
 use serde_json::{Value, json};
 use story_report::{
-    Filter, Page, Reply, RunOptions, Scenarios, Selection, Session, Story, StoryRun, StoryRunner,
+    Filter, Page, Question, Reply, RunOptions, Scenarios, Selection, Session, Story, StoryRun,
+    StoryRunner,
 };
 use tempfile::TempDir;
 
@@ -65,7 +66,11 @@ impl Project {
     }
 
     pub(crate) fn verdict(&self, baseline: Option<&str>) -> Value {
-        parse(self.scenarios.loop_status(&Session::default(), baseline, ALL))
+        self.ask(&Question { baseline: baseline.map(Into::into), ..Question::default() })
+    }
+
+    pub(crate) fn ask(&self, question: &Question) -> Value {
+        parse(self.scenarios.loop_status(question, ALL))
     }
 
     /// The codes of the reasons why the work is not done.

@@ -1,6 +1,7 @@
 use std::fs;
 
 use serde_json::json;
+use story_report::Question;
 
 use crate::support::*;
 
@@ -8,6 +9,7 @@ const DONE: [&str; 0] = [];
 
 #[test]
 fn done_needs_something_to_have_run_and_nothing_to_have_failed() {
+    assert_eq!(Project::new().reasons(), ["empty"]);
     assert_eq!(Project::with(REPORT, report("")).reasons(), ["empty"]);
     assert_eq!(Project::with(REPORT, report("a:skipped b:pending")).reasons(), ["empty"]);
     assert_eq!(Project::with(REPORT, report("a:passed b:failed")).reasons(), ["failing"]);
@@ -38,8 +40,33 @@ fn a_failure_cannot_be_skipped_or_deleted_away() {
         project.write(REPORT, report(scenarios).to_string());
         assert_eq!(project.reasons(), expected, "{scenarios}");
     }
-    project.trajectory(true);
+    assert_eq!(project.ask(&Question { reset: true, ..Question::default() })["done"], true);
     assert_eq!(project.reasons(), DONE);
+}
+
+#[test]
+fn paths_narrow_the_verdict_and_what_they_leave_out_is_counted() {
+    let project = Project::with(REPORT, report("a:passed b:failed c:passed d:skipped"));
+    project.write("src/c/x.ts", "edited");
+    let ask = |paths: &str| {
+        let paths = paths.split(' ').map(Into::into).collect();
+        project.ask(&Question { paths, ..Question::default() })
+    };
+    for (paths, expected) in [
+        ("src/a/x.ts", &DONE[..]),
+        ("src/a/x.ts src/b/x.ts", &["failing"]),
+        ("src/c", &["stale"]),
+        ("src/d/x.ts", &["empty"]),
+        ("src/a/x.ts scr/b/x.ts", &["not-covered"]),
+    ] {
+        assert_eq!(pluck(&ask(paths)["reasons"], "code"), expected, "{paths}");
+    }
+    assert_eq!(
+        ask("src/a/x.ts")["notJudged"],
+        json!({ "total": 3, "passed": 1, "failed": 1, "skipped": 1, "pending": 0 })
+    );
+    project.write(REPORT, report("a:passed").to_string());
+    assert_eq!(pluck(&ask("src/a/x.ts")["reasons"], "code"), ["failing-deleted"]);
 }
 
 #[test]
@@ -75,7 +102,7 @@ fn results_are_stale_exactly_while_covered_content_differs() {
     assert_eq!(reason["scenarioIds"], json!(["a"]));
     assert_eq!(
         reason["message"],
-        "1 scenario ran before covered code changed (src/a/x.ts). Call run_changed with those paths."
+        "1 scenario ran before covered code changed (src/a/x.ts). Run their tests, as run_changed does for those paths."
     );
     project.write("src/a/x.ts", "one");
     assert_eq!(project.reasons(), DONE, "undone");

@@ -1,7 +1,7 @@
 //! Stories in a real Chromium, on Storybook's dev server and on its static build.
 
 mod built;
-mod fixture;
+pub(crate) mod fixture;
 mod lifetime;
 mod looking;
 mod pages;

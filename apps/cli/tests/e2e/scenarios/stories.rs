@@ -5,7 +5,10 @@ use std::fs;
 use serde_json::json;
 
 use super::{REPORT, ask, pluck, report};
-use crate::support::{Folder, Mcp, Served, repository};
+use crate::{
+    browser::fixture::{built, turn},
+    support::{Folder, Mcp, Served, Stdio, repository},
+};
 
 const LABEL: &str = "export const label = 'Save';";
 const BUTTON: &str = "import { label } from './label';
@@ -46,8 +49,15 @@ fn project() -> Folder {
 
 #[test]
 fn story_tests_drive_the_whole_loop() {
-    let folder = project();
-    let server = Served::start(folder.binary().args(["--toolsets", "test,scenarios"]));
+    let (_turn, folder) = (turn(), project());
+    let mut server = Served::start(&mut folder.binary());
+    let scenario_tools = |server: &Served| {
+        server.tool_names().into_iter().filter(|name| name.contains('_')).collect::<Vec<_>>()
+    };
+    assert_eq!(scenario_tools(&server), ["get_loop_status"]);
+    assert_eq!(ask(&server, "get_loop_status", json!({}))["done"], false);
+
+    server.headers.push(("x-mcp-toolsets", "test,scenarios".into()));
     let reasons = || pluck(&ask(&server, "get_loop_status", json!({}))["reasons"], "code");
     let label = || json!({"paths": ["src/label.js"]});
 
@@ -60,6 +70,7 @@ fn story_tests_drive_the_whole_loop() {
     assert_eq!(reasons(), ["empty", "not-run"]);
     server.text("run-story-tests", json!({}));
     assert!(reasons().is_empty());
+    assert_eq!(scenario_tools(&Served::start(&mut folder.binary())), ["get_loop_status"]);
 
     folder.write("src/label.js", LABEL.replace("Save", "Store"));
     assert_eq!(reasons(), ["stale"]);
@@ -94,4 +105,21 @@ fn story_tests_drive_the_whole_loop() {
     server.text("run-story-tests", json!({"files": ["New"]}));
     assert_eq!(fs::read_to_string(folder.path().join(REPORT)).unwrap(), report(1, 1));
     assert_eq!(reasons(), ["failing"]);
+}
+
+#[test]
+fn a_pass_is_recorded_though_storybook_dies_right_after_it() {
+    let (_turn, build, folder) = (turn(), built(), Folder::with(&[]));
+    let mut storybook = Served::start(&mut build.binary());
+    let client = Stdio::start(folder.binary().args(["--storybook-url", &storybook.at("/")]));
+    let index: serde_json::Value = super::read(&build, "index.json");
+    let (id, _) = (index["entries"].as_object().unwrap().iter())
+        .find(|(id, entry)| entry["type"] == "story" && id.contains("button"))
+        .unwrap();
+
+    client.text("run-story-tests", json!({"stories": [{"storyId": id}]}));
+    storybook.child.kill().unwrap();
+    let verdict = ask(&client, "get_loop_status", json!({}));
+    assert_eq!(verdict["trajectory"]["current"]["passed"], 1);
+    assert_eq!(pluck(&verdict["reasons"], "code"), ["not-run"]);
 }

@@ -12,7 +12,10 @@ fn the_toolset_is_on_where_there_are_results() {
     assert_eq!(count(&server), 0);
     server.headers.push(("x-mcp-toolsets", "scenarios".into()));
     assert_eq!(count(&server), 15);
-    assert!(server.error("get_loop_status", json!({})).starts_with("No test results yet."));
+    assert!(server.error("list_scenarios", json!({})).starts_with("No test results yet."));
+    server.headers[0].1 = "test,scenarios".into();
+    assert_eq!(count(&server), 15);
+    assert_eq!(pluck(&ask(&server, "get_loop_status", json!({}))["reasons"], "code"), ["empty"]);
 
     folder.write(
         "reports/raw-run.json",
@@ -25,6 +28,14 @@ fn the_toolset_is_on_where_there_are_results() {
     public.headers.push(("x-mcp-toolsets", "scenarios".into()));
     assert_eq!(count(&public), 0);
     assert_eq!(public.http.get(public.at("/api/scenarios")).send().unwrap().status(), 404);
+}
+
+#[test]
+fn the_verdict_names_the_next_tool_as_it_is_listed() {
+    let folder = crate::support::published();
+    let options = ["--toolsets", "test", "--tool-names", "storybook-11"];
+    let verdict = ask(&Stdio::start(folder.binary().args(options)), "get_loop_status", json!({}));
+    assert_eq!(verdict["reasons"][0]["message"], "Nothing ran. Call test-run.");
 }
 
 #[test]
