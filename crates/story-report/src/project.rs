@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use parking_lot::Mutex;
 
+use crate::model::Millis;
 use crate::{Error, Result};
 
 /// Our own files. The directory ignores itself in Git.
@@ -11,6 +12,8 @@ pub(crate) const STATE_DIR: &str = ".storybook-mcp";
 
 pub(crate) struct Project {
     pub root: PathBuf,
+    /// When this process began to follow it.
+    pub opened: Millis,
     repository: PathBuf,
     warnings: Mutex<Vec<String>>,
 }
@@ -18,7 +21,12 @@ pub(crate) struct Project {
 impl Project {
     pub(crate) fn new(root: &Path, repository: &Path) -> Result<Self> {
         let real = |path| dunce::canonicalize(path).map_err(Error::io(path));
-        Ok(Self { root: real(root)?, repository: real(repository)?, warnings: Mutex::default() })
+        Ok(Self {
+            root: real(root)?,
+            opened: Millis::now(),
+            repository: real(repository)?,
+            warnings: Mutex::default(),
+        })
     }
 
     /// The real location of `path`, which need not exist yet.

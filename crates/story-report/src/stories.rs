@@ -35,6 +35,8 @@ pub struct Story {
     pub covers: Vec<String>,
     /// Whether test runs leave it out.
     pub excluded: bool,
+    /// Why its file cannot be read. It then stands in for the file's stories, which are unknown.
+    pub problem: Option<String>,
 }
 
 /// One finished run of some or all stories.
@@ -142,6 +144,9 @@ impl Scenarios {
             });
             let outcome = match (result, earlier) {
                 (Some((_, result)), _) => Scenario { started_at_ms: started, ..outcome(result) },
+                _ if story.problem.is_some() => {
+                    Scenario { error_message: story.problem.clone(), ..Scenario::default() }
+                }
                 _ if story.excluded => Scenario { status: Status::Skipped, ..Scenario::default() },
                 (None, Some(earlier)) if earlier.status.ran() => earlier.clone(),
                 _ => Scenario::default(),
@@ -164,12 +169,21 @@ impl Scenarios {
                 ..Feature::default()
             });
             feature.scenarios.push(scenario);
+            if story.problem.is_some() {
+                // A slip of the keyboard deletes no story.
+                let same_file =
+                    before.features.iter().filter(|it| it.source_file == story.source_file);
+                let known = same_file.flat_map(|it| &it.scenarios).filter(|it| it.status.ran());
+                feature.scenarios.extend(known.cloned());
+            }
         }
 
         // Only a running Storybook knows the stories that its addons index.
         if run.is_none() {
             for feature in &before.features {
-                if self.project.root.join(&feature.source_file).is_file() {
+                if self.project.root.join(&feature.source_file).is_file()
+                    && !feature.scenarios.iter().any(is_unreadable)
+                {
                     features.entry(&feature.source_file).or_insert_with(|| feature.clone());
                 }
             }
@@ -181,6 +195,11 @@ impl Scenarios {
         };
         Report::new(".".into(), started, finished, features.into_values().collect())
     }
+}
+
+/// Whether a scenario of the stories' report stands in for a file that cannot be read.
+pub(crate) fn is_unreadable(scenario: &Scenario) -> bool {
+    scenario.status == Status::Pending && scenario.error_message.is_some()
 }
 
 fn supersedes(run: &StoryRun, result: &StoryResult, earlier: &Scenario) -> bool {

@@ -1,5 +1,7 @@
 //! Operations that compare the results with earlier ones.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use story_report::{Question, Reply, Result, Session};
@@ -99,6 +101,10 @@ impl Operation for GetLoopStatus {
             baseline: self.baseline_report_path,
             paths: self.paths,
             reset: self.reset,
+            unchanged_stories: match self.report_path {
+                Some(_) => HashSet::new(),
+                None => desk.stories.unchanged().await.unwrap_or_default(),
+            },
         };
         desk.query(self.report_path, move |scenarios, _| {
             scenarios.loop_status(&question, self.paging.within(budget))

@@ -84,6 +84,16 @@ impl Stories {
         Ok(())
     }
 
+    /// The stories that no uncommitted change reaches, where Git and the import graph can tell.
+    pub(super) async fn unchanged(&self) -> Option<HashSet<String>> {
+        let project = self.project.as_ref().filter(|_| self.scenarios.follows_stories())?;
+        // Read first, so that a story that is added meanwhile is not taken for unchanged.
+        let catalog = project.catalog().await.ok()?;
+        let changed = project.changed_story_ids(None).await.ok()?;
+        let stories = catalog.index.iter().filter(|entry| entry.kind == EntryKind::Story);
+        Some(stories.map(|story| story.id.clone()).filter(|id| !changed.contains(id)).collect())
+    }
+
     /// Waits until every run that has been answered is in the report.
     pub(super) async fn recorded(self: &Arc<Self>) {
         if self.unwritten.lock().is_empty() && self.writing.try_lock().is_ok() {
@@ -189,9 +199,11 @@ fn from_source(
     }
     // The stories of a broken file are unknown, and must not pass for none.
     let indexed: HashSet<PathBuf> = by_file.values().map(|entries| file_of(entries[0])).collect();
-    let troubled = catalog.diagnostics.iter().filter_map(|problem| project.locate(&problem.file));
-    for file in troubled.unique().filter(|file| !indexed.contains(file)) {
-        if graph.story_files().any(|story_file| **story_file == file)
+    let troubled =
+        catalog.diagnostics.iter().filter_map(|it| Some((project.locate(&it.file)?, it)));
+    for (file, problem) in troubled.unique_by(|(file, _)| file.clone()) {
+        if !indexed.contains(&file)
+            && graph.story_files().any(|story_file| **story_file == file)
             && file.extension().is_none_or(|it| it != "mdx")
         {
             let path = scenarios.relative(&file);
@@ -201,6 +213,7 @@ fn from_source(
                 title: path.clone(),
                 source_file: path.clone(),
                 covers: vec![path],
+                problem: Some(problem.to_string()),
                 ..Story::default()
             });
         }
@@ -226,6 +239,7 @@ fn story(scenarios: &Scenarios, root: &Path, entry: &IndexEntry) -> Story {
             .collect(),
         covers: [&entry.import_path].into_iter().chain(component).map(path).collect(),
         excluded: !entry.has_tag("test"),
+        problem: None,
     }
 }
 

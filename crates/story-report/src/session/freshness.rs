@@ -123,6 +123,18 @@ impl Scenarios {
     }
 }
 
+/// The rows of the stories that cover a file which was modified after `time`.
+pub(super) fn edited_since(index: &Index, time: Millis) -> impl Iterator<Item = usize> {
+    let stories = index.documents.iter().zip(&index.covers).filter(|(it, _)| it.is_stories());
+    stories.flat_map(move |(document, covers)| {
+        let is_edited = move |file: &String| {
+            Stamp::of(&document.base.join(file)).is_ok_and(|it| Millis::from(it.modified) > time)
+        };
+        let edited = covers.patterns.iter().filter(move |(file, _)| is_edited(file));
+        edited.flat_map(|(_, rows)| rows.iter().copied())
+    })
+}
+
 fn review<'a>(
     project: &Project,
     index: &Index,

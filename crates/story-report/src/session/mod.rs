@@ -1,6 +1,7 @@
 //! What is remembered between calls, and the verdict drawn from it.
 
 mod freshness;
+mod reasons;
 mod trajectory;
 mod verdict;
 
@@ -11,6 +12,8 @@ pub use verdict::Question;
 
 use crate::model::Millis;
 use crate::store::FileCache;
+
+const UNRECORDED_FAILURES: &str = "unrecorded-failures.json";
 
 /// Whose progress to follow. Each report and each name has a trajectory of its own.
 #[derive(Clone, Debug, Default)]

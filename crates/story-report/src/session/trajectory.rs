@@ -25,6 +25,8 @@ pub(crate) struct Trajectory {
     previous: Option<Snapshot>,
     current: Option<Snapshot>,
     run_count: u64,
+    /// Edits from then on are this session's.
+    pub began_at_ms: Option<Millis>,
     /// Scenarios that were seen to fail in this session and have not been seen to pass since.
     #[serde(default)]
     pub unresolved: Vec<Known>,
@@ -68,7 +70,7 @@ impl Snapshot {
 
 impl Trajectory {
     /// The state after seeing `index`, unless that is nothing new.
-    fn advanced(&self, index: &Index) -> Option<Self> {
+    fn advanced(&self, index: &Index, began: Millis) -> Option<Self> {
         let nothing_ran_yet = self.run_count == 0
             && index.len() > 0
             && index.rows().all(|row| row.awaits_first_run());
@@ -92,6 +94,7 @@ impl Trajectory {
             previous: self.current.clone(),
             current: Some(current),
             run_count: self.run_count.saturating_add(1),
+            began_at_ms: self.began_at_ms.or(Some(began)),
             unresolved: still_unresolved.cloned().chain(failing).collect(),
             baseline_scenarios: match &self.baseline_scenarios {
                 None if self.baseline.is_none() => Some(index.rows().map(Known::from).collect()),
@@ -144,9 +147,9 @@ impl Scenarios {
                 // Read under the lock, or a slow process could record old results after newer ones.
                 let index = observed.insert(self.index(session.report.as_deref())?);
                 Ok(if reset {
-                    Some(Trajectory::default().advanced(index).unwrap_or_default())
+                    Some(Trajectory::default().advanced(index, Millis::now()).unwrap_or_default())
                 } else {
-                    known.advanced(index)
+                    known.advanced(index, self.project.opened)
                 })
             })?;
         Ok((observed.expect("set by a successful update"), trajectory))
@@ -172,7 +175,7 @@ impl Scenarios {
             return Ok(own);
         }
         // The directory also holds files that the project may want to commit.
-        let ignored = format!("/{FILE}*\n/.gitignore\n");
+        let ignored = format!("/{FILE}\n/{FILE}.corrupt-*\n/.{FILE}.*\n/.gitignore\n");
         store::ignore_in_git(&shared.with_file_name(""), &ignored)?;
         Ok(shared)
     }

@@ -3,7 +3,8 @@ use std::time::{Duration, SystemTime};
 use futures::future::BoxFuture;
 use serde_json::json;
 use story_report::{
-    PlayStep, RunOptions, Selection, Session, Status, Story, StoryResult, StoryRun, StoryRunner,
+    PlayStep, Question, RunOptions, Selection, Session, Status, Story, StoryResult, StoryRun,
+    StoryRunner,
 };
 
 use crate::support::*;
@@ -228,4 +229,47 @@ async fn a_story_that_was_misspelt_or_not_reached_is_never_ok() {
             "message": "1 scenario never ran. Call run-story-tests with files: src/b.stories.tsx.",
         }])
     );
+}
+
+#[test]
+fn only_stories_that_a_change_reaches_need_to_run() {
+    let project = Project::new();
+    let record = |results: &[_]| {
+        project.scenarios.record_stories(&stories("a b c"), Some(&run(results))).unwrap()
+    };
+    let ask = |unchanged: &str| {
+        let unchanged_stories = unchanged.split(' ').map(Into::into).collect();
+        project.ask(&Question { unchanged_stories, ..Question::default() })
+    };
+    project.write_earlier("src/c.stories.tsx", "old", 60);
+    record(&[("a", Status::Passed)]);
+    assert_eq!(ask("c")["reasons"][0]["scenarioIds"], json!(["b"]));
+    let verdict = ask("b c");
+    assert_eq!(verdict["done"], true);
+    assert_eq!(verdict["note"], "Stories that no change reaches and that have not run: 2.");
+
+    std::thread::sleep(Duration::from_millis(20));
+    project.write("src/c.stories.tsx", "edited, and then committed");
+    assert_eq!(ask("b c")["reasons"][0]["scenarioIds"], json!(["c"]));
+
+    record(&[("b", Status::Failed), ("c", Status::Failed)]);
+    let failing = &ask("b c")["reasons"][0];
+    assert_eq!(failing["scenarioIds"], json!(["c", "b"]));
+    assert!(failing["message"].as_str().unwrap().contains("No change reaches 1 of them"));
+}
+
+#[test]
+fn a_story_file_that_cannot_be_read_keeps_its_results_and_is_named() {
+    let project = Project::new();
+    project.scenarios.record_stories(&stories("a"), Some(&run(&[("a", Status::Failed)]))).unwrap();
+    let mut broken = stories("a");
+    broken[0].id = broken[0].source_file.clone();
+    broken[0].problem = Some("src/a.stories.tsx:3:1: Unexpected token".into());
+    for run in [None, Some(&run(&[]))] {
+        project.scenarios.record_stories(&broken, run).unwrap();
+        assert_eq!(project.reasons(), ["unreadable", "failing"]);
+    }
+    assert!(project.verdict(None)["reasons"][0]["message"].as_str().unwrap().contains(":3:1"));
+    project.scenarios.record_stories(&stories("a"), None).unwrap();
+    assert_eq!(project.reasons(), ["failing"]);
 }

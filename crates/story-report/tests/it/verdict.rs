@@ -62,8 +62,8 @@ fn paths_narrow_the_verdict_and_what_they_leave_out_is_counted() {
         assert_eq!(pluck(&ask(paths)["reasons"], "code"), expected, "{paths}");
     }
     assert_eq!(
-        ask("src/a/x.ts")["notJudged"],
-        json!({ "total": 3, "passed": 1, "failed": 1, "skipped": 1, "pending": 0 })
+        ask("src/a/x.ts")["note"],
+        "Not judged, since they cover other paths: 3, of which 1 failed."
     );
     project.write(REPORT, report("a:passed").to_string());
     assert_eq!(pluck(&ask("src/a/x.ts")["reasons"], "code"), ["failing-deleted"]);

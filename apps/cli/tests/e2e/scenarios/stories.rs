@@ -1,13 +1,13 @@
 //! A plain Storybook project, with nothing annotated, in a real dev server and browser.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use serde_json::json;
 
 use super::{REPORT, ask, pluck, report};
 use crate::{
     browser::fixture::{built, turn},
-    support::{Folder, Mcp, Served, Stdio, repository},
+    support::{Folder, Mcp, Served, Stdio, repository, run},
 };
 
 const LABEL: &str = "export const label = 'Save';";
@@ -97,14 +97,34 @@ fn story_tests_drive_the_whole_loop() {
     assert_eq!(ask(&server, "run_scenario", json!({"idOrTitle": "button--saves"}))["ok"], true);
     assert!(reasons().is_empty());
 
-    for unrun in ["export default {{{", &NOTE_STORIES.replace("Note", "New")] {
-        folder.write("src/New.stories.jsx", unrun);
-        assert_eq!(reasons(), ["not-run"]);
-    }
+    folder.write("src/New.stories.jsx", "export default {{{");
+    assert_eq!(reasons(), ["unreadable"]);
+    folder.write("src/New.stories.jsx", NOTE_STORIES.replace("Note", "New"));
+    assert_eq!(reasons(), ["not-run"]);
     folder.write(REPORT, report(1, 1));
     server.text("run-story-tests", json!({"files": ["New"]}));
     assert_eq!(fs::read_to_string(folder.path().join(REPORT)).unwrap(), report(1, 1));
     assert_eq!(reasons(), ["failing"]);
+}
+
+#[test]
+fn in_a_repository_the_verdict_asks_only_for_the_stories_that_a_change_reaches() {
+    let folder = project();
+    let git = |arguments: &str| {
+        let ran = run(Command::new("git").args(arguments.split(' ')).current_dir(folder.path()));
+        assert_eq!(ran.code, 0, "{ran:?}");
+        ran.stdout
+    };
+    folder.write(".gitignore", "node_modules");
+    for command in ["init", "add .", "-c user.name=t -c user.email=t@example.test commit -m start"]
+    {
+        git(command);
+    }
+    folder.write("src/label.js", LABEL.replace("Save", "Store"));
+    let verdict = ask(&Stdio::start(&mut folder.binary()), "get_loop_status", json!({}));
+    assert_eq!(verdict["reasons"][1]["scenarioIds"], json!(["button--saves"]));
+    assert_eq!(verdict["note"], "Stories that no change reaches and that have not run: 1.");
+    assert_eq!(git("status --porcelain"), " M src/label.js\n");
 }
 
 #[test]
