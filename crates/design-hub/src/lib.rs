@@ -16,8 +16,6 @@
 mod assets;
 mod config;
 mod discovery;
-#[cfg(feature = "double")]
-pub mod double;
 mod error;
 mod files;
 mod host;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use atomic_write_file::AtomicWriteFile;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 use regex::{Captures, Regex};
@@ -201,19 +202,12 @@ impl<'a> WriteLock<'a> {
 
     /// Readers see the old content or the new, never a part.
     pub(crate) fn write(&self, bytes: &[u8], modified: Option<SystemTime>) -> Result<()> {
-        // One name per file, so the next write clears away what a killed process left.
-        let draft = self.path.with_added_extension("storybook-mcp-draft");
         let write = || {
             create_parent(self.path)?;
-            fs::remove_file(&draft).ok();
-            let mut file = File::create_new(&draft)?;
-            if let Ok(existing) = fs::metadata(self.path) {
-                file.set_permissions(existing.permissions())?;
-            }
+            let mut file = AtomicWriteFile::open(self.path)?;
             file.write_all(bytes)?;
             modified.map_or(Ok(()), |time| file.set_modified(time))?;
-            file.sync_all()?;
-            fs::rename(&draft, self.path)
+            file.commit()
         };
         write().map_err(Error::io(self.path))
     }

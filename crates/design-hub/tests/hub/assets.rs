@@ -1,8 +1,6 @@
-use design_hub::{
-    ShortHash,
-    double::{Extension, ORIGIN, Response, begin, http},
-};
+use design_hub::ShortHash;
 use serde_json::{Value, json};
+use tempad_double::{Extension, ORIGIN, Response, begin, http};
 use tokio::{io::AsyncWriteExt, net::TcpStream};
 
 use crate::{Bed, OTHER_ORIGIN, eventually};

@@ -1,11 +1,9 @@
 use std::time::Duration;
 
-use design_hub::{
-    CallError, ErrorCode, Hub,
-    double::{Event, Extension, ORIGIN},
-};
+use design_hub::{CallError, ErrorCode, Hub};
 use futures::future::join_all;
 use serde_json::{Value, json};
+use tempad_double::{Event, Extension, ORIGIN};
 use tokio::join;
 
 use crate::{Bed, NEVER};

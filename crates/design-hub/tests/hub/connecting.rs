@@ -1,10 +1,8 @@
 use std::{net::TcpListener, time::Duration};
 
-use design_hub::{
-    Config, ErrorCode, Hub, StartError,
-    double::{Event, Extension, ORIGIN, http},
-};
+use design_hub::{Config, ErrorCode, Hub, StartError};
 use serde_json::json;
+use tempad_double::{Event, Extension, ORIGIN, http};
 
 use crate::{Bed, OTHER_ORIGIN, config_in, eventually};
 

@@ -8,7 +8,8 @@ mod store;
 
 use std::{ops::Deref, time::Duration};
 
-use design_hub::{Config, Hub, double::Extension};
+use design_hub::{Config, Hub};
+use tempad_double::Extension;
 use tempfile::TempDir;
 
 const OTHER_ORIGIN: &str = "chrome-extension://aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa";

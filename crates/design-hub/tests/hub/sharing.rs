@@ -1,9 +1,7 @@
-use design_hub::{
-    Config, Hub, ShortHash,
-    double::{Extension, http},
-};
+use design_hub::{Config, Hub, ShortHash};
 use futures::future::try_join_all;
 use serde_json::{Value, json};
+use tempad_double::{Extension, http};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     join,

@@ -15,7 +15,7 @@ use crate::project::Project;
 /// `written` stands in for missing times: unlike the current time, it keeps the run id stable.
 pub(crate) fn convert(run: RawRun, project: &Project, written: Millis) -> (Report, Completeness) {
     let root = run.project_root.unwrap_or_else(|| ".".into());
-    let base = project.base_of(&root);
+    let mut attachments = scenario::Attachments::new(project, &root);
     let within_root = |file: &str| {
         let rest = file.strip_prefix(root.trim_end_matches(['/', '\\']));
         rest.and_then(|rest| rest.strip_prefix(['/', '\\'])).unwrap_or(file).to_owned()
@@ -24,7 +24,7 @@ pub(crate) fn convert(run: RawRun, project: &Project, written: Millis) -> (Repor
     let mut by_file = IndexMap::<String, Vec<Scenario>>::new();
     for (position, mut case) in run.test_cases.into_iter().enumerate() {
         let file = within_root(case.source_file.get_or_insert_with(|| "unknown".into()));
-        by_file.entry(file).or_default().push(scenario::convert(case, position, project, &base));
+        by_file.entry(file).or_default().push(scenario::convert(case, position, &mut attachments));
     }
     let declared: FxHashMap<String, Declaration> = (run.features.into_iter())
         .filter_map(|feature| Some((within_root(feature.source_file.as_deref()?), feature)))

@@ -1,6 +1,6 @@
 //! One raw case as a scenario, still without its id.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -13,9 +13,18 @@ use crate::model::{Millis, Origin, Scenario, Status, Step};
 use crate::project::Project;
 use crate::{ids, store};
 
-const MAX_EMBEDDED_BYTES: u64 = 512 << 10;
+const MAX_ATTACHMENT_BYTES: u64 = 512 << 10;
+/// A small run can name one file any number of times.
+const MAX_EMBEDDED_BYTES: u64 = 128 << 20;
 
-pub(super) fn convert(case: Case, position: usize, project: &Project, base: &Path) -> Scenario {
+/// Reads the files that one run attaches. Those past a limit stay paths.
+pub(super) struct Attachments<'a> {
+    project: &'a Project,
+    base: PathBuf,
+    room: u64,
+}
+
+pub(super) fn convert(case: Case, position: usize, files: &mut Attachments<'_>) -> Scenario {
     let mut story = case.story.unwrap_or_else(|| {
         let name = case.title.as_ref().or(case.title_path.last());
         RawStory { scenario: name.map_or("Untitled", |name| name).into(), ..RawStory::default() }
@@ -57,11 +66,7 @@ pub(super) fn convert(case: Case, position: usize, project: &Project, base: &Pat
         steps: steps(story.steps, status, &failure, &case.step_events),
         error_message: failure.message,
         error_stack: failure.stack,
-        attachments: case
-            .attachments
-            .into_iter()
-            .map(|file| attachment(file, project, base))
-            .collect(),
+        attachments: case.attachments.into_iter().map(|file| files.convert(file)).collect(),
         extra: present([("otelSpans", story.otel_spans)]),
         origin: Some(Box::new(origin)),
         ..Scenario::default()
@@ -117,22 +122,45 @@ fn keyword(raw: &str) -> &'static str {
     known.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(raw)).unwrap_or("Given")
 }
 
-fn attachment(raw: Attachment, project: &Project, base: &Path) -> Value {
-    let path = raw.path.unwrap_or_default();
-    let embedded = || {
-        let file = project.resolve(base.join(&path)).ok()?;
-        file.metadata().ok().filter(|metadata| metadata.len() <= MAX_EMBEDDED_BYTES)?;
-        Some((BASE64_STANDARD.encode(store::read_bytes(&file).ok()?), "BASE64"))
-    };
-    let inline = raw.body.map(|body| (body, raw.encoding.as_deref().unwrap_or("BASE64")));
-    let content = inline.or_else(embedded);
-    let external = content.is_none().then_some(Value::Bool(true));
-    let (body, encoding) = content.unwrap_or((path, "IDENTITY"));
-    Value::Object(present([
-        ("name", Some(raw.name.into())),
-        ("mediaType", Some(raw.media_type.into())),
-        ("body", Some(body.into())),
-        ("contentEncoding", Some(encoding.into())),
-        ("external", external),
-    ]))
+impl<'a> Attachments<'a> {
+    pub(super) fn new(project: &'a Project, project_root: &str) -> Self {
+        Self { project, base: project.base_of(project_root), room: MAX_EMBEDDED_BYTES }
+    }
+
+    fn convert(&mut self, raw: Attachment) -> Value {
+        let path = raw.path.unwrap_or_default();
+        let inline = raw.body.map(|body| (body, raw.encoding.as_deref().unwrap_or("BASE64")));
+        let content = inline.or_else(|| Some((self.embed(&path)?, "BASE64")));
+        let external = content.is_none().then_some(Value::Bool(true));
+        let (body, encoding) = content.unwrap_or((path, "IDENTITY"));
+        Value::Object(present([
+            ("name", Some(raw.name.into())),
+            ("mediaType", Some(raw.media_type.into())),
+            ("body", Some(body.into())),
+            ("contentEncoding", Some(encoding.into())),
+            ("external", external),
+        ]))
+    }
+
+    fn embed(&mut self, path: &str) -> Option<String> {
+        let file = self.project.resolve(self.base.join(path)).ok()?;
+        let size =
+            Some(file.metadata().ok()?.len()).filter(|size| *size <= MAX_ATTACHMENT_BYTES)?;
+        self.room = self.room.checked_sub(size)?;
+        Some(BASE64_STANDARD.encode(store::read_bytes(&file).ok()?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_stay_paths_once_a_run_has_embedded_its_share() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("log"), "hello").unwrap();
+        let project = Project::new(folder.path(), folder.path()).unwrap();
+        let mut files = Attachments { room: 9, ..Attachments::new(&project, ".") };
+        assert_eq!([files.embed("log"), files.embed("log")], [Some("aGVsbG8=".into()), None]);
+    }
 }

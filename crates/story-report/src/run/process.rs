@@ -1,15 +1,12 @@
 //! One test process: bounded in time and output, and gone with all its children afterwards.
 
-use std::io;
 use std::path::Path;
 use std::process::Stdio;
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
-use regex::Regex;
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use tethered_process::Tethered;
 use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::process::Command;
 
 use super::launcher::Invocation;
 
@@ -40,19 +37,19 @@ pub(super) async fn run(
 ) -> Finished {
     let (mut stdout, mut stderr) = (Capture::default(), Capture::default());
     let supervise = async {
-        let mut tree = Tree::spawn(invocation, directory, raw_run).map_err(|error| {
+        let runner = Tethered::spawn(command(invocation, directory, raw_run));
+        let mut runner = Runner(runner.map_err(|error| {
             format!("Could not start {}: {error}. Is it installed and on PATH?", invocation.program)
-        })?;
-        let (out, err) = (tree.runner.stdout().take(), tree.runner.stderr().take());
-        let output = futures::future::join(stdout.read(out), stderr.read(err));
+        })?);
+        let output =
+            futures::future::join(stdout.read(runner.0.stdout()), stderr.read(runner.0.stderr()));
         let mut output = std::pin::pin!(futures::future::maybe_done(output));
         let exit = async {
-            // The wrapper's own `wait` would also wait for whatever the runner left running.
-            let mut exit = tree.runner.inner_mut().wait();
+            let mut exit = std::pin::pin!(runner.0.wait());
             tokio::select! { status = &mut exit => status, () = &mut output => exit.await }
         };
         let status = tokio::time::timeout(timeout, exit).await;
-        drop(tree);
+        drop(runner);
         tokio::time::timeout(DRAIN, output).await.ok();
         status.map_err(|_| timeout_message(timeout))?.map_err(|error| error.to_string())
     };
@@ -63,73 +60,24 @@ pub(super) async fn run(
     Finished { exit_code, stdout: stdout.into_text(), stderr, aborted: status.err() }
 }
 
-/// A runner in a process group or job of its own. Dropping it kills them all.
-struct Tree {
-    runner: Box<dyn ChildWrapper>,
-    #[cfg(unix)]
-    _watchdog: Option<tokio::process::Child>,
+fn command(invocation: &Invocation, directory: &Path, raw_run: &Path) -> Command {
+    let mut command = Command::new(&invocation.program);
+    command.args(&invocation.args).current_dir(directory);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.env("EXECUTABLE_STORIES_OUTPUT", raw_run).env("EXECUTABLE_STORIES_QUIET", "1");
+    // Summaries are read from the output, so it should be plain and in English.
+    command.env("NO_COLOR", "1").env_remove("FORCE_COLOR").env("DOTNET_CLI_UI_LANGUAGE", "en");
+    // Playwright would otherwise serve its report after a failure, until interrupted.
+    command.env("PLAYWRIGHT_HTML_OPEN", "never");
+    command
 }
 
-impl Tree {
-    fn spawn(invocation: &Invocation, directory: &Path, raw_run: &Path) -> io::Result<Self> {
-        let mut command = CommandWrap::with_new(&invocation.program, |command| {
-            command.args(&invocation.args).current_dir(directory);
-            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-            command.env("EXECUTABLE_STORIES_OUTPUT", raw_run).env("EXECUTABLE_STORIES_QUIET", "1");
-            // Summaries are read from the output, so it should be plain and in English.
-            command
-                .env("NO_COLOR", "1")
-                .env_remove("FORCE_COLOR")
-                .env("DOTNET_CLI_UI_LANGUAGE", "en");
-            // Playwright would otherwise serve its report after a failure, until interrupted.
-            command.env("PLAYWRIGHT_HTML_OPEN", "never");
-        });
-        command.wrap(KillOnDrop);
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::tokio::JobObject);
-        let runner = command.spawn()?;
-        Ok(Self {
-            #[cfg(unix)]
-            _watchdog: runner.id().and_then(|group| watchdog(group).ok()),
-            runner,
-        })
-    }
-}
+/// Gets no time to wind down when dropped: it could overwrite the report once that is restored.
+struct Runner(Tethered);
 
-/// Ends `group` when its input closes, which happens even if this process is killed outright.
-#[cfg(unix)]
-fn watchdog(group: u32) -> io::Result<tokio::process::Child> {
-    let script = r#"read line; kill -s INT -- "-$0"; sleep 1; kill -s KILL -- "-$0""#;
-    let mut command = tokio::process::Command::new("/bin/sh");
-    command.args(["-c", script, &group.to_string()]).process_group(0).kill_on_drop(true);
-    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
-}
-
-impl Drop for Tree {
+impl Drop for Runner {
     fn drop(&mut self) {
-        // Browsers and web servers are started in groups of their own. While the runner lives
-        // they can still be found as its descendants.
-        if let Some(runner) = self.runner.id().filter(|_| cfg!(unix))
-            && let Ok(mut system) = System::new()
-        {
-            system.refresh_processes_specifics(
-                ProcessesToUpdate::All,
-                true,
-                ProcessRefreshKind::nothing().without_tasks(),
-            );
-            let mut parents = vec![Pid::from_u32(runner)];
-            while let Some(parent) = parents.pop() {
-                for child in
-                    system.processes().values().filter(|process| process.parent() == Some(parent))
-                {
-                    parents.push(child.pid());
-                    child.kill();
-                }
-            }
-        }
-        self.runner.start_kill().ok();
+        self.0.kill();
     }
 }
 
@@ -151,9 +99,8 @@ impl Capture {
     }
 
     fn into_text(self) -> String {
-        static COLOURS: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("a valid pattern"));
-        let mut text = COLOURS.replace_all(&String::from_utf8_lossy(&self.bytes), "").into_owned();
+        let coloured = String::from_utf8_lossy(&self.bytes);
+        let mut text = anstream::adapter::strip_str(&coloured).to_string();
         if self.dropped > 0 {
             text += &format!("\n[{} more bytes from the middle were not kept]\n", self.dropped);
         }

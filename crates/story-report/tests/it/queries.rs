@@ -202,6 +202,9 @@ fn an_unreadable_report_names_the_cause() {
             error()
         );
     }
+    let file = std::fs::File::create(project.root.join(REPORT)).unwrap();
+    file.set_len((512 << 20) + 1).unwrap();
+    assert!(error().ends_with("it is larger than the limit of 512 MiB"), "{}", error());
 }
 
 #[cfg(unix)]

@@ -8,8 +8,8 @@ mod tools;
 
 use std::{net::TcpListener, process::Command, thread};
 
-use design_hub::double::{Call, Extension};
 use serde_json::{Value, json};
+use tempad_double::{Call, Extension};
 use tokio::runtime::Runtime;
 
 use crate::support::{Answer, Folder, Mcp};

@@ -25,19 +25,23 @@ fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 
 /// Runs `command` until one of its runs is killed while it writes `file`.
 fn kill_while_writing(folder: &Folder, file: &str, command: &[&str]) {
-    let draft = folder.path().join(format!("{file}.storybook-mcp-draft"));
+    let (directory, name) = file.rsplit_once('/').unwrap();
+    let has_draft = || {
+        let mut files = folder.path().join(directory).read_dir().unwrap().flatten();
+        files.any(|file| file.file_name().to_string_lossy().starts_with(&format!(".{name}.")))
+    };
     let before = fs::read(folder.path().join(file)).unwrap();
     wait_until("a write is interrupted", || {
         folder.write(file, &before);
         let mut child = folder.binary().args(command).stdout(Pipe::null()).spawn().unwrap();
-        wait_until("it writes", || draft.exists() || child.try_wait().unwrap().is_some());
+        wait_until("it writes", || has_draft() || child.try_wait().unwrap().is_some());
         child.kill().unwrap();
         child.wait().unwrap();
-        draft.exists()
+        has_draft()
     });
     assert_eq!(fs::read(folder.path().join(file)).unwrap(), before);
     let again = run(folder.binary().args(command));
-    assert!(again.code == 0 && again.stderr.is_empty() && !draft.exists(), "{again:?}");
+    assert!(again.code == 0 && again.stderr.is_empty(), "{again:?}");
 }
 
 #[test]

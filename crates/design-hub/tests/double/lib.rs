@@ -1,4 +1,4 @@
-//! A stand-in for the extension, for tests and benchmarks. It panics on anything that would make
+//! A stand-in for the TemPad Dev extension, for tests. It panics on anything that would make
 //! the real one hang up.
 
 use std::{collections::BTreeMap, time::Duration};
@@ -6,6 +6,7 @@ use std::{collections::BTreeMap, time::Duration};
 use futures::{SinkExt, StreamExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
@@ -15,8 +16,6 @@ use tokio_tungstenite::{
     MaybeTlsStream, WebSocketStream,
     tungstenite::{self, ClientRequestBuilder, Message, http::Uri},
 };
-
-use crate::ShortHash;
 
 /// The origin of the extension in the Chrome Web Store.
 pub const ORIGIN: &str = "chrome-extension://lgoeakbaikpkihoiphamaeopmliaimpc";
@@ -186,7 +185,7 @@ impl Extension {
 
     /// Uploads bytes under their hash, and returns the descriptor that a result would hold.
     pub async fn upload(&self, media_type: &str, bytes: &[u8]) -> Result<Value, u16> {
-        let hash = ShortHash::of(bytes);
+        let hash = hex::encode(&Sha256::digest(bytes)[..4]);
         let url = format!("{}/assets/{hash}", self.asset_url);
         let headers = [("Origin", self.origin.as_str()), ("Content-Type", media_type)];
         match http("POST", &url, &headers, bytes).await.status {
