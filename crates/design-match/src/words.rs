@@ -1,7 +1,7 @@
 //! The ways in which designers and developers name one thing.
 
-use heck::ToSnakeCase;
 use storybook_catalog::text::fold;
+pub(crate) use storybook_catalog::text::lowercase_words as words;
 
 /// Each line lists names for one prop.
 const SAME_PROP: &[&str] = &[
@@ -54,11 +54,6 @@ const NO_PROP: &str = "default rest idle enabled normal regular none hover hover
     focusvisible pressed";
 /// Names for the main text of a component.
 const MAIN_TEXT: &str = "label text title heading content message children";
-
-/// The lower-case words of a name in any style. `OTPInput` gives `otp` and `input`.
-pub(crate) fn words(name: &str) -> Vec<String> {
-    name.to_snake_case().split('_').filter(|word| !word.is_empty()).map(Into::into).collect()
-}
 
 /// Good enough to let `Tabs` meet `Tab`, since both sides go through it.
 pub(crate) fn singular(word: &str) -> &str {
