@@ -7,7 +7,7 @@ _list:
 build:
     cargo build --release
 
-# Formatting, lints, types and generated docs
+# Formatting, lints, types, licences and generated docs
 check:
     cargo xtask check
 
@@ -18,6 +18,10 @@ format:
 # Every check and test, or only the tests whose name holds FILTER
 test *filter:
     cargo xtask test {{ filter }}
+
+# Fuzz every reader, or only TARGETS
+fuzz *targets:
+    cargo xtask fuzz {{ targets }}
 
 # Serve the example project
 dev:

@@ -4,6 +4,7 @@ mod bench;
 mod changeset;
 mod check;
 mod dist;
+mod fuzz;
 mod reference;
 mod rehearse;
 mod setup;
@@ -22,7 +23,7 @@ enum Task {
         /// Skip the checks, and run only the tests whose name holds this
         filter: Option<String>,
     },
-    /// Formatting, lints, types, and whether generated docs are current
+    /// Formatting, lints, types, licences, unused dependencies, and whether generated docs are current
     Check,
     /// Install Node, Chromium and the packages that tests use
     Setup,
@@ -49,6 +50,8 @@ enum Task {
         #[arg(long, global = true)]
         binary: Option<PathBuf>,
     },
+    /// Feed the readers and encoders random input
+    Fuzz(fuzz::Arguments),
     /// Run a command with the tools of `setup` on its PATH
     Exec {
         #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
@@ -76,6 +79,7 @@ fn main() -> Result<()> {
         Task::Dist(arguments) => dist::run(&sh, arguments),
         Task::Rehearse { channel } => rehearse::run(&sh, channel),
         Task::Bench { benchmark, binary } => bench::run(&sh, benchmark, binary),
+        Task::Fuzz(arguments) => fuzz::run(&sh, arguments),
         Task::Exec { command } => {
             setup::everything(&sh)?;
             Ok(sh.cmd(&command[0]).args(&command[1..]).run()?)

@@ -61,6 +61,20 @@ fn install_conda(sh: &Shell, program: &str, package: &str) -> Result<()> {
         )
         .run()?;
     }
+    put_on_path(sh, &prefix)
+}
+
+/// Puts the program of a crate on the shell's PATH.
+pub(crate) fn crate_binary(sh: &Shell, name: &str) -> Result<()> {
+    let prefix = root().join("target/tools").join(name);
+    put_on_path(sh, &prefix)?;
+    if !is_on_path(sh, name) {
+        cmd!(sh, "cargo install --quiet --locked --debug --root {prefix} {name}").run()?;
+    }
+    Ok(())
+}
+
+fn put_on_path(sh: &Shell, prefix: &Path) -> Result<()> {
     let path = sh.var_os("PATH").unwrap_or_default();
     sh.set_var(
         "PATH",
