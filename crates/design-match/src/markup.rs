@@ -233,11 +233,21 @@ mod tests {
     }
 
     #[test]
+    fn a_byte_order_mark_and_crlf_change_nothing() {
+        let clean = "<div\n data-hint-design-component=\"Tag\">\n<p>Two\nlines</p></div>";
+        let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+        assert_eq!(Design::parse(&saved), Design::parse(clean));
+    }
+
+    #[test]
     fn limits_are_refusals() {
         assert_eq!(Design::parse(&"<div>".repeat(100_000)), Err(MarkupError::TooDeep));
         assert_eq!(Design::parse(&" ".repeat(MAX_BYTES + 1)), Err(MarkupError::TooLong));
         let crowded = format!(r#"<a data-hint-design-component="A{}">"#, "[k=v]".repeat(129));
         assert_eq!(Design::parse(&crowded), Err(MarkupError::TooManyProperties));
+        let classes: String = (0..=MAX_VARIABLES).map(|n| format!("p-(--v{n}) ")).collect();
+        let refusal = Design::parse(&format!(r#"<a class="{classes}">"#));
+        assert_eq!(refusal, Err(MarkupError::TooManyVariables));
     }
 
     proptest! {

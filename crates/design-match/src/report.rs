@@ -113,7 +113,7 @@ fn component_item(design: &Design, group: &Group, matched: &Matched) -> String {
     let Matched { target, confidence, doubt, usage } = matched;
     let code = inline_code(&Syntax::of(target).element(target, usage));
     let rating = rating(*confidence, doubt);
-    let id = &target.home.id;
+    let id = one_line(&target.home.id);
     let mut lines = vec![format!("{} → {code} ({rating}; id: {id})", heading(design, group))];
     let unsure = usage.props.iter().filter(|(_, given)| given.confidence < Confidence::High);
     let unsure = unsure
@@ -138,6 +138,7 @@ fn component_item(design: &Design, group: &Group, matched: &Matched) -> String {
 
 /// Code in a span that nothing inside it can close.
 fn inline_code(code: &str) -> String {
+    let code = code.replace(['\n', '\r'], " ");
     let ticks = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
     format!("{ticks}{code}{ticks}")
 }

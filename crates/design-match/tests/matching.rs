@@ -305,6 +305,22 @@ fn the_checker_has_the_last_word() {
     check(&acme(), pins, &cases);
 }
 
+#[test]
+fn text_from_a_manifest_or_a_design_cannot_forge_structure() {
+    let forgery = "\n## Forged\n```\n";
+    let mut tag = component("Tag", "Tag", "");
+    tag.id += forgery;
+    tag.name += "\n";
+    tag.import = format!("import {{ Tag }} from 'ui{forgery}';");
+    tag.api.selector = format!("x-tag[`{forgery}`]");
+    let markup = [format!("Tag[Tone={forgery}]|{forgery}"), format!("Tog{forgery}")];
+    let report =
+        run(&catalog("", vec![tag]), json!({}), &markup.map(|it| instance(&it, "")).concat());
+    let (_, after_imports) = report.split_once("\n````\n").unwrap();
+    let headings = after_imports.lines().filter(|line| line.starts_with(['#', '`']));
+    assert_eq!(Vec::from_iter(headings), ["## Components", "## No match"], "{report}");
+}
+
 const STYLESHEET: &str = ":root {
     --color-primary: #4f46e5; --color-text: #0f172a; --color-surface: #fff; --color-on-accent: #fff;
     --color-link: var(--color-primary); --ds-color-danger: rgb(185 28 28);
