@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::model::{Millis, Report, Scenario};
+use crate::model::{Feature, Millis, Report, Scenario};
 use crate::project::Project;
 use crate::raw::{self, Completeness};
 use crate::store::{self, Stamp};
@@ -43,6 +43,7 @@ impl Document {
                     return Err(Error::malformed(path, "a StoryReport needs a `features` array"));
                 }
                 let mut report: Report = store::parse(path, &json)?;
+                report.features.iter_mut().for_each(Feature::spread_covers);
                 report.recount();
                 (report, None)
             }

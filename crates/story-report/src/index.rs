@@ -147,6 +147,14 @@ impl Index {
         rows.sorted_unstable().dedup().collect()
     }
 
+    /// Those of `paths` that no scenario covers.
+    pub(crate) fn uncovered<'p>(&self, project: &Project, paths: &'p [String]) -> Vec<&'p String> {
+        paths
+            .iter()
+            .filter(|path| self.covering(project, std::slice::from_ref(path)).is_empty())
+            .collect()
+    }
+
     /// The most recent run among the documents.
     pub(crate) fn latest(&self) -> &Document {
         let finished = |document: &Document| document.report.finished_at_ms.0;

@@ -37,4 +37,4 @@ pub use reply::{Page, Reply};
 pub use run::{Framework, RunOptions, Selection};
 pub use scenarios::Scenarios;
 pub use session::{Question, Session};
-pub use stories::{PlayStep, Story, StoryResult, StoryRun, StoryRunner};
+pub use stories::{PlayStep, Story, StoryResult, StoryRun, StoryRunner, Unreadable};

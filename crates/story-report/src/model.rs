@@ -1,6 +1,7 @@
 //! StoryReport v1. Only what is read has a field; the rest rides along in `extra`, so a rewrite
 //! loses nothing.
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -199,9 +200,29 @@ pub(crate) struct Feature {
     pub title: String,
     pub source_file: String,
     pub summary: Summary,
+    /// In the stories' report on disk, the `covers` of each scenario that has none. The stories
+    /// of a file reach the same hundreds of files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared_covers: Option<Arc<[String]>>,
     pub scenarios: Vec<Scenario>,
     #[serde(flatten)]
     pub extra: Extra,
+}
+
+impl Feature {
+    pub(crate) fn gather_covers(&mut self) {
+        self.shared_covers = self.scenarios.first().and_then(|first| first.covers.clone());
+        for scenario in &mut self.scenarios {
+            scenario.covers.take_if(|own| Some(&*own) == self.shared_covers.as_ref());
+        }
+    }
+
+    pub(crate) fn spread_covers(&mut self) {
+        let shared = self.shared_covers.take();
+        for scenario in self.scenarios.iter_mut().filter(|scenario| scenario.covers.is_none()) {
+            scenario.covers.clone_from(&shared);
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -224,7 +245,7 @@ pub(crate) struct Scenario {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tickets: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub covers: Option<Vec<String>>,
+    pub covers: Option<Arc<[String]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]

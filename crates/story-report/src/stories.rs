@@ -1,5 +1,6 @@
 //! Storybook stories as scenarios, in a report of their own so that no other tool's is touched.
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use futures::future::BoxFuture;
@@ -32,11 +33,20 @@ pub struct Story {
     /// Its tags.
     pub tags: Vec<String>,
     /// The files it reaches, from the project's root.
-    pub covers: Vec<String>,
+    pub covers: Arc<[String]>,
     /// Whether test runs leave it out.
     pub excluded: bool,
     /// Why its file cannot be read. It then stands in for the file's stories, which are unknown.
-    pub problem: Option<String>,
+    pub problem: Option<Unreadable>,
+}
+
+/// Why the stories of a file are not known from its source.
+#[derive(Clone, Debug)]
+pub struct Unreadable {
+    /// The file, the place and the cause.
+    pub message: String,
+    /// Whether it does not parse. Other files, such as Svelte's, a running Storybook may index.
+    pub is_broken: bool,
 }
 
 /// One finished run of some or all stories.
@@ -114,8 +124,9 @@ impl Scenarios {
         };
         let empty = Report::default();
         let before = document.as_ref().map_or(&empty, |document| &document.report);
-        let report = self.story_report(before, stories, run);
+        let mut report = self.story_report(before, stories, run);
         if report.features != before.features {
+            report.features.iter_mut().for_each(Feature::gather_covers);
             lock.write_json(&report)?;
         }
         drop(lock);
@@ -130,7 +141,6 @@ impl Scenarios {
     }
 
     fn story_report(&self, before: &Report, stories: &[Story], run: Option<&StoryRun>) -> Report {
-        let started = run.map(|run| Millis::from(run.started));
         let results: FxHashMap<&str, _> =
             run.iter().flat_map(|run| &run.results).map(|r| (&*r.id, r)).collect();
         let earlier: FxHashMap<&str, _> = before.scenarios().map(|s| (&*s.id, s)).collect();
@@ -138,30 +148,19 @@ impl Scenarios {
         let mut features = IndexMap::<&str, Feature>::new();
         let mut feature_ids = UniqueIds::default();
         for story in stories.iter().sorted_by_key(|story| (&story.source_file, story.source_line)) {
+            let in_same_file = || {
+                let features =
+                    before.features.iter().filter(|it| it.source_file == story.source_file);
+                features.flat_map(|it| &it.scenarios)
+            };
+            let is_for_storybook = story.problem.as_ref().is_some_and(|it| !it.is_broken);
+            let was_indexed = || in_same_file().next().is_some_and(|first| !is_unreadable(first));
+            if is_for_storybook && run.is_none() && was_indexed() {
+                continue;
+            }
             let earlier = earlier.get(&*story.id).copied();
-            let result = run.zip(results.get(&*story.id)).filter(|(run, result)| {
-                earlier.is_none_or(|earlier| supersedes(run, result, earlier))
-            });
-            let outcome = match (result, earlier) {
-                (Some((_, result)), _) => Scenario { started_at_ms: started, ..outcome(result) },
-                _ if story.problem.is_some() => {
-                    Scenario { error_message: story.problem.clone(), ..Scenario::default() }
-                }
-                _ if story.excluded => Scenario { status: Status::Skipped, ..Scenario::default() },
-                (None, Some(earlier)) if earlier.status.ran() => earlier.clone(),
-                _ => Scenario::default(),
-            };
-            // A kept result still depends on what its run reached, though that be deleted since.
-            let covers =
-                story.covers.iter().chain(outcome.covers()).sorted().dedup().cloned().collect();
-            let mut scenario = Scenario {
-                title: story.name.clone(),
-                tags: story.tags.clone(),
-                source_line: story.source_line,
-                covers: Some(covers),
-                ..outcome
-            };
-            scenario.identify(story.id.clone());
+            let result = run.zip(results.get(&*story.id).copied());
+            let scenario = scenario(story, result, earlier);
             let feature = features.entry(&story.source_file).or_insert_with(|| Feature {
                 id: feature_ids.claim(&ids::feature_id(&story.source_file)),
                 title: story.title.clone(),
@@ -171,10 +170,7 @@ impl Scenarios {
             feature.scenarios.push(scenario);
             if story.problem.is_some() {
                 // A slip of the keyboard deletes no story.
-                let same_file =
-                    before.features.iter().filter(|it| it.source_file == story.source_file);
-                let known = same_file.flat_map(|it| &it.scenarios).filter(|it| it.status.ran());
-                feature.scenarios.extend(known.cloned());
+                feature.scenarios.extend(in_same_file().filter(|it| it.status.ran()).cloned());
             }
         }
 
@@ -189,12 +185,48 @@ impl Scenarios {
             }
         }
         features.sort_keys();
-        let (started, finished) = match started.filter(|started| *started >= before.started_at_ms) {
-            Some(started) => (started, Millis::now()),
-            None => (before.started_at_ms, before.finished_at_ms),
-        };
+        let (started, finished) =
+            match run.map(|run| Millis::from(run.started)).filter(|at| *at >= before.started_at_ms)
+            {
+                Some(started) => (started, Millis::now()),
+                None => (before.started_at_ms, before.finished_at_ms),
+            };
         Report::new(".".into(), started, finished, features.into_values().collect())
     }
+}
+
+/// The story with its latest result.
+fn scenario(
+    story: &Story,
+    new: Option<(&StoryRun, &StoryResult)>,
+    earlier: Option<&Scenario>,
+) -> Scenario {
+    let new = new.filter(|(run, result)| earlier.is_none_or(|it| supersedes(run, result, it)));
+    let outcome = match (new, &story.problem, earlier) {
+        (Some((run, result)), ..) => {
+            Scenario { started_at_ms: Some(run.started.into()), ..outcome(result) }
+        }
+        (_, Some(problem), _) => {
+            Scenario { error_message: Some(problem.message.clone()), ..Scenario::default() }
+        }
+        _ if story.excluded => Scenario { status: Status::Skipped, ..Scenario::default() },
+        (.., Some(earlier)) if earlier.status.ran() => earlier.clone(),
+        _ => Scenario::default(),
+    };
+    // A kept result still depends on what its run reached, though that be deleted since.
+    let covers = match outcome.covers.as_ref().filter(|then| **then != story.covers) {
+        Some(then) => story.covers.iter().chain(&**then).sorted().dedup().cloned().collect(),
+        None => story.covers.clone(),
+    };
+    let mut scenario = Scenario {
+        title: story.name.clone(),
+        tags: story.tags.clone(),
+        source_line: story.source_line,
+        covers: Some(covers),
+        ..outcome
+    };
+    scenario.identify(story.id.clone());
+    scenario
 }
 
 /// Whether a scenario of the stories' report stands in for a file that cannot be read.

@@ -2,6 +2,7 @@
 
 mod api;
 mod deployments;
+mod listing;
 mod operation;
 mod progress;
 mod queries;

@@ -1,11 +1,6 @@
-//! The Storybook's stories as scenarios: listed from source, and run on the stage.
+//! The Storybook's stories as scenarios: kept listed, run on the stage, and recorded.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
 use itertools::Itertools;
@@ -14,12 +9,10 @@ use story_report::{PlayStep, Scenarios, Status, Story, StoryResult, StoryRun, St
 use storybook_browser::{StepStatus, TestOptions, TestRun, Verdict};
 use storybook_catalog::{Catalog, EntryKind, IndexEntry};
 use storybook_mcp::ToolError;
-use storybook_source::{ImportGraph, Project};
+use storybook_source::ImportGraph;
 
+use super::listing;
 use crate::{LiveProject, Stage};
-
-/// Tags that Storybook puts on every story.
-const IMPLIED_TAGS: [&str; 3] = ["dev", "test", "manifest"];
 
 /// Passing runs that follow each other closely are recorded together, not between one another.
 const RECORDING_DELAY: Duration = Duration::from_millis(500);
@@ -137,14 +130,12 @@ impl Stories {
     async fn list(&self, served: Vec<IndexEntry>) -> Result<Vec<Story>, ToolError> {
         let scenarios = self.scenarios.clone();
         let Some(live) = &self.project else {
-            return Ok(served
-                .iter()
-                .map(|entry| story(&scenarios, scenarios.root(), entry))
-                .collect());
+            return Ok(listing::from_index(&scenarios, &served));
         };
-        let root = live.location().root.clone();
         Ok(live
-            .with(move |project, catalog| from_source(&scenarios, &root, project, catalog, &served))
+            .with(move |project, catalog| {
+                listing::from_source(&scenarios, project, catalog, &served)
+            })
             .await?)
     }
 }
@@ -166,80 +157,6 @@ impl StoryRunner for Stories {
             Ok((self.list(served.to_vec()).await?, story_run(&run)))
         };
         run.map(|result| result.map_err(|error| error.to_string())).boxed()
-    }
-}
-
-fn from_source(
-    scenarios: &Scenarios,
-    root: &Path,
-    project: &Project,
-    catalog: &Catalog,
-    served: &[IndexEntry],
-) -> Vec<Story> {
-    let graph = project.graph();
-    let file_of = |entry: &IndexEntry| {
-        project.locate(&entry.import_path).unwrap_or_else(|| root.join(&entry.import_path))
-    };
-    let reached = |file: &Path| {
-        graph.dependencies(file).iter().map(|file| scenarios.relative(file)).collect_vec()
-    };
-    let entries = catalog.index.iter().chain(served).filter(|entry| entry.kind == EntryKind::Story);
-    let by_file =
-        entries.unique_by(|entry| &entry.id).into_group_map_by(|entry| &entry.import_path);
-
-    let mut stories = Vec::new();
-    for entries in by_file.values() {
-        let covers = reached(&file_of(entries[0]));
-        stories.extend(entries.iter().map(|entry| {
-            let mut story = story(scenarios, root, entry);
-            story.source_line = project.story_position(&entry.id).map(|(_, line)| line);
-            story.covers.extend(covers.iter().cloned());
-            story
-        }));
-    }
-    // The stories of a broken file are unknown, and must not pass for none.
-    let indexed: HashSet<PathBuf> = by_file.values().map(|entries| file_of(entries[0])).collect();
-    let troubled =
-        catalog.diagnostics.iter().filter_map(|it| Some((project.locate(&it.file)?, it)));
-    for (file, problem) in troubled.unique_by(|(file, _)| file.clone()) {
-        if !indexed.contains(&file)
-            && graph.story_files().any(|story_file| **story_file == file)
-            && file.extension().is_none_or(|it| it != "mdx")
-        {
-            let path = scenarios.relative(&file);
-            stories.push(Story {
-                id: path.clone(),
-                name: "A story file that cannot be read".into(),
-                title: path.clone(),
-                source_file: path.clone(),
-                covers: vec![path],
-                problem: Some(problem.to_string()),
-                ..Story::default()
-            });
-        }
-    }
-    stories
-}
-
-/// As much as an index alone can tell. Its paths are relative to `root`.
-fn story(scenarios: &Scenarios, root: &Path, entry: &IndexEntry) -> Story {
-    let path = |path: &String| scenarios.relative(&root.join(path));
-    let component = Some(&entry.component_path).filter(|path| root.join(path).is_file());
-    Story {
-        id: entry.id.clone(),
-        name: entry.name.clone(),
-        title: entry.title.clone(),
-        source_file: path(&entry.import_path),
-        source_line: None,
-        tags: entry
-            .tags
-            .iter()
-            .filter(|tag| !IMPLIED_TAGS.contains(&tag.as_str()))
-            .cloned()
-            .collect(),
-        covers: [&entry.import_path].into_iter().chain(component).map(path).collect(),
-        excluded: !entry.has_tag("test"),
-        problem: None,
     }
 }
 

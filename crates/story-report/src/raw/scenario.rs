@@ -59,7 +59,7 @@ pub(super) fn convert(case: Case, position: usize, files: &mut Attachments<'_>) 
         retries: case.retries.unwrap_or(0),
         planned: (case.status == "todo").then_some(true),
         tickets: Some(tickets).filter(|tickets| !tickets.is_empty()),
-        covers: Some(story.covers).filter(|covers| !covers.is_empty()),
+        covers: Some(story.covers).filter(|covers| !covers.is_empty()).map(Into::into),
         source_line: Some(case.source_line.unwrap_or(1).max(1)),
         started_at_ms: case.meta[LAST_RUN_KEY].as_f64().map(Millis).or(story.started_at_ms),
         doc_entries: story.docs,

@@ -107,6 +107,14 @@ impl Scenarios {
                 let mut fields = self.with_warnings(json!({ "paths": paths }));
                 if outcomes.is_empty() {
                     fields["note"] = "No scenario covers these paths, so nothing ran.".into();
+                } else {
+                    let index = index.clone();
+                    let uncovered =
+                        move |this: &Self| json!(index.uncovered(&this.project, &paths));
+                    let uncovered = self.blocking(uncovered).await;
+                    if uncovered != json!([]) {
+                        fields["uncoveredPaths"] = uncovered;
+                    }
                 }
                 let matched = found.iter().flatten().map(|row| Item::new(index.row(*row), page));
                 outcome::batch(fields, Some(&mut { matched }), outcomes, page)

@@ -138,7 +138,7 @@ impl<'a> Review<'a> {
             self.index.rows().filter(|row| row.is_story() && is_unreadable(row.scenario));
         let problems = examples(stand_ins.filter_map(|row| row.scenario.error_message.as_ref()));
         (!problems.is_empty())
-            .then(|| Reason::new("unreadable", format!("A story file cannot be read: {problems}")))
+            .then(|| Reason::new("unreadable", format!("Fix these files, or call run-story-tests if only Storybook can read them: {problems}")))
     }
 
     fn failing(&self, rows: &[usize]) -> Option<Reason> {
@@ -161,10 +161,7 @@ impl<'a> Review<'a> {
     }
 
     fn uncovered(&self) -> Option<Reason> {
-        let is_uncovered = |path: &&String| {
-            self.index.covering(&self.scenarios.project, std::slice::from_ref(path)).is_empty()
-        };
-        let paths = self.paths.iter().filter(is_uncovered).collect_vec();
+        let paths = self.index.uncovered(&self.scenarios.project, self.paths);
         let message = format!(
             "No story or test reaches {}. Write one, or leave the path out.",
             examples(paths.iter().copied())

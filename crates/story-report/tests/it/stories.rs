@@ -4,7 +4,7 @@ use futures::future::BoxFuture;
 use serde_json::json;
 use story_report::{
     PlayStep, Question, RunOptions, Selection, Session, Status, Story, StoryResult, StoryRun,
-    StoryRunner,
+    StoryRunner, Unreadable,
 };
 
 use crate::support::*;
@@ -15,7 +15,7 @@ fn stories(ids: &str) -> Vec<Story> {
         name: id.to_uppercase(),
         title: "Forms/Button".into(),
         source_file: format!("src/{id}.stories.tsx"),
-        covers: vec![format!("src/{id}.stories.tsx"), "src/[slug]/Button.tsx".into()],
+        covers: [format!("src/{id}.stories.tsx"), "src/[slug]/Button.tsx".into()].into(),
         ..Story::default()
     };
     ids.split(' ').map(story).collect()
@@ -113,7 +113,7 @@ fn a_result_stays_tied_to_files_that_have_left_the_import_graph() {
     project.scenarios.record_stories(&stories("a"), Some(&run(&[("a", Status::Passed)]))).unwrap();
     std::fs::remove_file(project.root.join("src/[slug]/Button.tsx")).unwrap();
     let mut now = stories("a");
-    now[0].covers.pop();
+    now[0].covers = now[0].covers[..1].into();
     project.scenarios.record_stories(&now, None).unwrap();
     assert_eq!(project.reasons(), ["stale"]);
 }
@@ -138,12 +138,14 @@ async fn changed_files_run_their_stories() {
     project.scenarios.record_stories(&stories("a b"), None).unwrap();
     assert_eq!(project.run_one("a").await["error"], "There is no Storybook.");
 
-    let changed = || Selection::Covering(vec!["src/[slug]/Button.tsx".into()]);
+    let changed =
+        || Selection::Covering(vec!["src/[slug]/Button.tsx".into(), "src/Buton.tsx".into()]);
     let unrecorded = RunOptions { refresh_report: false, ..RunOptions::default() };
     project.scenarios.run(changed(), unrecorded, &Passing, ALL).await.unwrap();
     assert_eq!(project.reasons(), ["empty", "not-run"]);
     let reply = parse(project.scenarios.run(changed(), RunOptions::default(), &Passing, ALL).await);
     assert_eq!(pluck(&reply["matched"], "status"), ["pending", "pending"]);
+    assert_eq!(reply["uncoveredPaths"], json!(["src/Buton.tsx"]));
     assert_eq!(
         reply["outcomes"][1]["refresh"],
         json!({ "reportRefreshed": true, "updatedScenarioIds": ["b"] })
@@ -155,7 +157,8 @@ async fn changed_files_run_their_stories() {
 fn lists_for_a_model_name_only_the_files_nearest_to_a_story() {
     let project = Project::new();
     let mut stories = stories("a");
-    stories[0].covers.extend((0..300).map(|n| format!("lib/{n}.ts")));
+    let far = (0..300).map(|n| format!("lib/{n}.ts"));
+    stories[0].covers = far.chain(stories[0].covers.to_vec()).collect();
     project.scenarios.record_stories(&stories, None).unwrap();
     let item = &parse(project.scenarios.covering(None, &["lib/299.ts".into()], BUDGETED))[0];
     assert_eq!(
@@ -264,7 +267,8 @@ fn a_story_file_that_cannot_be_read_keeps_its_results_and_is_named() {
     project.scenarios.record_stories(&stories("a"), Some(&run(&[("a", Status::Failed)]))).unwrap();
     let mut broken = stories("a");
     broken[0].id = broken[0].source_file.clone();
-    broken[0].problem = Some("src/a.stories.tsx:3:1: Unexpected token".into());
+    let message = "src/a.stories.tsx:3:1: Unexpected token".into();
+    broken[0].problem = Some(Unreadable { message, is_broken: true });
     for run in [None, Some(&run(&[]))] {
         project.scenarios.record_stories(&broken, run).unwrap();
         assert_eq!(project.reasons(), ["unreadable", "failing"]);
@@ -272,4 +276,31 @@ fn a_story_file_that_cannot_be_read_keeps_its_results_and_is_named() {
     assert!(project.verdict(None)["reasons"][0]["message"].as_str().unwrap().contains(":3:1"));
     project.scenarios.record_stories(&stories("a"), None).unwrap();
     assert_eq!(project.reasons(), ["failing"]);
+}
+
+#[test]
+fn what_the_stories_of_a_file_cover_is_stored_once() {
+    let project = Project::new();
+    let mut stories = stories("a b c");
+    stories[1] = Story { id: "b".into(), ..stories[0].clone() };
+    stories[2].source_file = stories[0].source_file.clone();
+    project.scenarios.record_stories(&stories, None).unwrap();
+    let stored = project.read(".storybook-mcp/stories.story-report.json").to_string();
+    assert_eq!(stored.matches("Button.tsx").count(), 2);
+    for (item, story) in project.list().as_array().unwrap().iter().zip(stories) {
+        assert_eq!(item["covers"], json!(story.covers));
+    }
+}
+
+#[test]
+fn stories_that_only_storybook_can_index_keep_their_results_when_source_is_read_again() {
+    let project = Project::new();
+    project.write_earlier("src/a.stories.tsx", "for an addon", 60);
+    let problem = Some(Unreadable { message: "only an addon can".into(), is_broken: false });
+    let from_source = [Story { id: "file".into(), problem, ..stories("a").remove(0) }];
+    project.scenarios.record_stories(&from_source, None).unwrap();
+    assert_eq!(project.reasons(), ["unreadable", "empty"]);
+    project.scenarios.record_stories(&stories("a"), Some(&run(&[("a", Status::Passed)]))).unwrap();
+    project.scenarios.record_stories(&from_source, None).unwrap();
+    assert!(project.reasons().is_empty());
 }
