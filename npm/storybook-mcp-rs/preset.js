@@ -1,6 +1,7 @@
 // The Storybook addon. It is CommonJS because every Storybook version can load that.
 const { resolve } = require('node:path');
 const { forward } = require('./forward.cjs');
+const { mountOnPort } = require('./mount.cjs');
 const { onDemand } = require('./server.cjs');
 
 /**
@@ -81,15 +82,14 @@ exports.experimental_devServer = async (app, options) => {
 };
 
 /**
- * The way in where Storybook has no `experimental_devServer`, which it would have called by now.
- * @type {(config: { plugins?: unknown[] }, options: Options) => Promise<object>}
+ * The way in where Storybook has no `experimental_devServer`, which it would have called before a builder's hook.
+ * @type {(config: object, options: Options) => Promise<object>}
  */
-exports.viteFinal = async (config, options) => {
-  if (isMounted || options.configType !== 'DEVELOPMENT' || !options.port) return config;
-  const answer = await middleware(options);
-  /** @type {(server: { middlewares: { use(middleware: unknown): unknown } }) => void} */
-  const configureServer = (server) => void server.middlewares.use(answer);
-  return { ...config, plugins: [...(config.plugins ?? []), { name: 'storybook-mcp-rs', configureServer }] };
+exports.viteFinal = exports.webpackFinal = async (config, options) => {
+  if (!isMounted && options.configType === 'DEVELOPMENT' && options.port) {
+    mountOnPort(options.port, await middleware(options));
+  }
+  return config;
 };
 
 /**

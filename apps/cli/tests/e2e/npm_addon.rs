@@ -3,6 +3,7 @@
 
 use std::{
     net::TcpListener,
+    path::Path,
     process::{Command, Stdio as Pipe},
 };
 
@@ -14,11 +15,13 @@ use crate::{
     support::{Folder, Mcp, Served, Stdio, binary, eventually, published, repository, run},
 };
 
+const STORYBOOK_11: &str = "npm/node_modules";
+const STORYBOOK_8: &str = "apps/cli/tests/storybook-8/node_modules";
 const BUTTON: &str = "import { createElement } from 'react';\n/** Starts an action. */\nexport const Button = () => createElement('button', null, 'Go');";
 const STORIES: &str = "import { Button } from './Button.js';\nexport default { component: Button };\nexport const Basic = {};";
 
 /// Node, with the environment that the binary gets in tests.
-fn node(folder: &Folder, script: &str) -> Command {
+fn node(folder: &Folder, script: &Path) -> Command {
     let mut command = Command::new("node");
     for (name, value) in binary().get_envs() {
         match value {
@@ -26,7 +29,7 @@ fn node(folder: &Folder, script: &str) -> Command {
             None => command.env_remove(name),
         };
     }
-    command.arg(repository("npm/node_modules").join(script)).current_dir(folder.path());
+    command.arg(script).current_dir(folder.path());
     command
         .env("HOME", folder.path())
         .env("CACHE_DIR", folder.path().join("cache"))
@@ -35,7 +38,7 @@ fn node(folder: &Folder, script: &str) -> Command {
 }
 
 /// A project whose stories and refs can only be known by running its config, which is in an unusual place.
-fn project(framework: &str, options: &str, refs: &str) -> Folder {
+fn project(packages: &str, framework: &str, options: &str, refs: &str) -> Folder {
     let main = format!(
         "import {{ readdirSync }} from 'node:fs';
         export default {{
@@ -52,14 +55,13 @@ fn project(framework: &str, options: &str, refs: &str) -> Folder {
         ("parts/actions/Button.js", BUTTON),
         ("parts/actions/Button.stories.js", STORIES),
     ]);
-    std::os::unix::fs::symlink(repository("npm/node_modules"), folder.path().join("node_modules"))
-        .unwrap();
+    std::os::unix::fs::symlink(repository(packages), folder.path().join("node_modules")).unwrap();
     folder
 }
 
 fn storybook_dev(folder: &Folder, endpoint: &str) -> Served {
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
-    let child = node(folder, ".bin/storybook")
+    let child = node(folder, "node_modules/.bin/storybook".as_ref())
         .args([
             "dev",
             "--ci",
@@ -105,8 +107,12 @@ fn on_vite_it_keeps_the_checks_and_ends_with_storybook() {
     let brand = published();
     let brand = Served::start_with(&mut brand.binary(), &["--token=secret"]);
     let refs = json!({"brand": {"title": "Brand", "url": brand.at("/")}}).to_string();
-    let folder =
-        project("react-vite", "{ headers: { brand: { Authorization: 'Bearer secret' } } }", &refs);
+    let folder = project(
+        STORYBOOK_11,
+        "react-vite",
+        "{ headers: { brand: { Authorization: 'Bearer secret' } } }",
+        &refs,
+    );
     let mut storybook = storybook_dev(&folder, "/mcp");
 
     let list = storybook.text("docs-list", json!({}));
@@ -152,8 +158,12 @@ fn on_vite_it_keeps_the_checks_and_ends_with_storybook() {
 
 #[test]
 fn on_webpack_it_takes_the_endpoint_and_toolsets_options() {
-    let folder =
-        project("react-webpack5", "{ endpoint: '/tools/mcp/', toolsets: { dev: false } }", "{}");
+    let folder = project(
+        STORYBOOK_11,
+        "react-webpack5",
+        "{ endpoint: '/tools/mcp/', toolsets: { dev: false } }",
+        "{}",
+    );
     let mut storybook = storybook_dev(&folder, "/tools/mcp");
     assert!(
         storybook.text("get-documentation", json!({"id": "Button"})).contains("Starts an action.")
@@ -167,9 +177,36 @@ fn on_webpack_it_takes_the_endpoint_and_toolsets_options() {
 }
 
 #[test]
+fn it_mounts_on_a_storybook_that_gives_addons_no_router() {
+    let folder = project(STORYBOOK_8, "react-webpack5", "{}", "{}");
+    let storybook = storybook_dev(&folder, "/mcp");
+    assert!(storybook.text("docs-show", json!({"id": "Button"})).contains("Starts an action."));
+    for (name, value) in [("host", "evil.test"), ("origin", "https://evil.test")] {
+        assert_eq!(
+            storybook.post().header(name, value).json(&json!({})).send().unwrap().status(),
+            403
+        );
+    }
+    let index = storybook.http.get(storybook.at("/index.json")).send().unwrap().text().unwrap();
+    assert!(index.contains("actions-button--basic"), "{index}");
+}
+
+/// `storybook dev` listens on every address by default.
+#[test]
+fn another_machine_is_refused_before_the_binary_starts() {
+    let script = "const { forward } = require(process.argv[1]);
+        const request = { url: '/mcp', headers: { host: 'localhost' }, socket: { remoteAddress: '192.0.2.1' } };
+        forward('/mcp', () => console.log('started'))(request, { writeHead: (status) => console.log(status), end: console.log });";
+    let forward = repository("npm/storybook-mcp-rs/forward.cjs");
+    let folder = Folder::with(&[]);
+    let ran = run(node(&folder, "--eval".as_ref()).arg(script).arg(forward));
+    assert!(ran.stdout.starts_with("403\n") && ran.stdout.contains("need a token"), "{ran:?}");
+}
+
+#[test]
 fn the_command_passes_on_streams_and_exit_codes() {
     let folder = published();
-    let command = || node(&folder, "storybook-mcp-rs/bin.cjs");
+    let command = || node(&folder, &repository("npm/storybook-mcp-rs/bin.cjs"));
     assert!(Stdio::start(&mut command()).text("docs-list", json!({})).contains("Button"));
     assert_eq!(run(command().args(["call", "docs-show", r#"{"id": "Nothing"}"#])).code, 1);
 
