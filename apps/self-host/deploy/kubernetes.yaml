@@ -40,6 +40,7 @@ spec:
             - { name: STORYBOOK_MCP_SOURCE, value: "s3://design-system/storybooks" }
             - { name: AWS_REGION, value: us-east-1 }
             - { name: STORYBOOK_MCP_ALLOWED_HOSTS, value: "design.example.com,storybook-mcp" }
+            - { name: STORYBOOK_MCP_CACHED_MIB, value: "128" }
             - { name: STORYBOOK_MCP_DRAIN_SECONDS, value: "10" }
             - name: STORYBOOK_MCP_TOKEN
               valueFrom:

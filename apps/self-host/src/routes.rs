@@ -46,7 +46,7 @@ impl Host {
         // Each request brings its own context.
         let server = Server::builder(StorybookContext::new()).public(true).build()?;
         Ok(Arc::new(Self {
-            shelf: Shelf::new(&settings.source, settings.cached_storybooks)?,
+            shelf: Shelf::new(settings)?,
             handler: StorybookMcpHandler::new(server).access(access),
             probes,
             requests: Semaphore::new(settings.max_requests.into()),

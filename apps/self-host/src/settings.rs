@@ -31,6 +31,9 @@ pub(crate) struct Settings {
     /// How many Storybooks stay in memory, besides the one at /mcp
     #[arg(long, env = "STORYBOOK_MCP_CACHED_STORYBOOKS", value_name = "N", default_value = "32")]
     pub(crate) cached_storybooks: NonZeroUsize,
+    /// How large their manifests may be together
+    #[arg(long, env = "STORYBOOK_MCP_CACHED_MIB", value_name = "N", default_value_t = 256)]
+    pub(crate) cached_mib: u32,
     /// How many requests may run at once. More get 503
     #[arg(long, env = "STORYBOOK_MCP_MAX_REQUESTS", value_name = "N", default_value_t = 256)]
     pub(crate) max_requests: u16,

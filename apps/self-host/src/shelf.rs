@@ -1,7 +1,5 @@
 //! The Storybooks in one bucket, and which of them stay in memory.
 
-use std::num::NonZeroUsize;
-
 use anyhow::Context;
 use axum::http::request::Parts;
 use futures::StreamExt;
@@ -11,9 +9,8 @@ use parking_lot::Mutex;
 use storybook_mcp::{
     Snapshot, SourceError, StorybookContext, empty_request, provider::ObjectStoreProvider,
 };
-use url::Url;
 
-use crate::usage;
+use crate::{Settings, usage};
 
 const MAX_NAME_BYTES: usize = 255;
 
@@ -21,6 +18,7 @@ pub(crate) struct Shelf {
     bucket: ObjectStoreProvider,
     root: StorybookContext,
     named: Mutex<Named>,
+    max_bytes: u64,
 }
 
 pub(crate) enum Miss {
@@ -36,11 +34,28 @@ struct Named {
     unproven: LruCache<String, StorybookContext>,
 }
 
+impl Named {
+    /// The one in use stays, however large it is.
+    fn trim(&mut self, max_bytes: u64) {
+        while self.published.len() > 1
+            && self.published.iter().map(|(_, it)| it.cached_bytes()).sum::<u64>() > max_bytes
+        {
+            self.published.pop_lru();
+        }
+    }
+}
+
 impl Shelf {
-    pub(crate) fn new(source: &Url, capacity: NonZeroUsize) -> anyhow::Result<Self> {
-        let bucket = ObjectStoreProvider::s3(source)?;
+    pub(crate) fn new(settings: &Settings) -> anyhow::Result<Self> {
+        let bucket = ObjectStoreProvider::s3(&settings.source)?;
+        let capacity = settings.cached_storybooks;
         let named = Named { published: LruCache::new(capacity), unproven: LruCache::new(capacity) };
-        Ok(Self { root: context_of(bucket.clone(), ""), bucket, named: Mutex::new(named) })
+        Ok(Self {
+            root: context_of(bucket.clone(), ""),
+            bucket,
+            named: Mutex::new(named),
+            max_bytes: u64::from(settings.cached_mib) << 20,
+        })
     }
 
     /// The Storybook in this folder, read and ready. The empty name is the prefix itself.
@@ -61,6 +76,7 @@ impl Shelf {
                 let mut named = self.named.lock();
                 named.unproven.pop(name);
                 named.published.get_or_insert_ref(name, || context.clone());
+                named.trim(self.max_bytes);
             }
             // A broken manifest is broken on every replica, and a tool's reply says where.
             _ => {}

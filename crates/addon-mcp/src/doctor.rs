@@ -87,15 +87,24 @@ impl Addon {
                 Err(error) => Finding::new(Health::Error, "browser", one_line(&error.to_string())),
             });
         }
-        let defaults = self.server.selection(&HeaderMap::new()).into_iter();
-        let on = defaults
-            .flat_map(|defaults| self.server.toolsets(defaults))
-            .filter(|(_, is_on, _)| *is_on);
-        let on = on
-            .map(|(name, _, tools)| format!("{name} ({})", counted(tools.len(), "tool", "tools")))
-            .join(", ");
-        findings.push(Finding::new(Health::Ok, "toolsets", on));
+        findings.push(self.toolsets_finding());
         findings
+    }
+
+    fn toolsets_finding(&self) -> Finding {
+        let defaults = self.server.selection(&HeaderMap::new()).into_iter();
+        let (on, off): (Vec<_>, Vec<_>) = defaults
+            .flat_map(|defaults| self.server.toolsets(defaults))
+            .partition(|(_, is_on, _)| *is_on);
+        let sized = |(name, _, tools): &(_, _, Vec<_>)| {
+            format!("{name} ({})", counted(tools.len(), "tool", "tools"))
+        };
+        let mut summary = on.iter().map(sized).join(", ");
+        if !off.is_empty() {
+            let off = off.iter().map(|(name, ..)| name).join(", ");
+            summary += &format!("; off until --toolsets names them: {off}");
+        }
+        Finding::new(Health::Ok, "toolsets", summary)
     }
 }
 
@@ -131,13 +140,13 @@ fn props(catalog: &Catalog, source: &Source) -> Finding {
         .map(|(cause, ids)| format!("{cause} ({})", some_of(&ids)))
         .collect_vec();
     let unknown = apis()
-        .filter(|(_, api)| api.is_empty() && !api.exhaustive && api.incomplete.is_empty())
+        .filter(|(_, api)| !api.is_known() && api.incomplete.is_empty())
         .map(|(id, _)| id)
         .collect_vec();
     if !unknown.is_empty() {
         details.push(format!("No props are known ({}). Set `component` in the story file's meta, and give it typed props.", some_of(&unknown)));
     }
-    let known = apis().filter(|(_, api)| api.incomplete.is_empty()).count() - unknown.len();
+    let known = apis().filter(|(_, api)| api.is_known()).count();
     let summary = format!(
         "known for {known} of {}",
         counted(catalog.components.len(), "component", "components")

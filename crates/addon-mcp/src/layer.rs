@@ -9,13 +9,14 @@ use std::{
 use axum::{
     Router,
     body::Body,
-    extract::Request,
+    extract::{OriginalUri, Request},
     response::{IntoResponse, Response},
 };
 use futures::{FutureExt, future::BoxFuture};
-use http::{Method, header};
+use http::{Method, header, request::Parts};
 use storybook_mcp::{AccessLayer, StorybookMcpHandler};
 use tower::{Layer, Service, ServiceExt};
+use url::Url;
 
 use crate::{Addon, composition::SignIn, status};
 
@@ -104,4 +105,17 @@ fn is_from_browser(request: &Request) -> bool {
             .get(header::ACCEPT)
             .and_then(|accept| accept.to_str().ok())
             .is_some_and(|accept| accept.contains("text/html"))
+}
+
+/// The URL as the client wrote it, to be shown back to it. It is never fetched.
+pub(crate) fn requested_url(request: &Parts) -> Option<Url> {
+    let text = |name| request.headers.get(name).and_then(|value| value.to_str().ok());
+    let uri = request.extensions.get::<OriginalUri>().map_or(&request.uri, |original| &original.0);
+    let host = text("host").or(uri.authority().map(|authority| authority.as_str()))?;
+    let scheme = if text("x-forwarded-proto").or(uri.scheme_str()) == Some("https") {
+        "https"
+    } else {
+        "http"
+    };
+    Url::parse(&format!("{scheme}://{host}{}", uri.path())).ok()
 }

@@ -3,15 +3,14 @@
 use askama::Template;
 use axum::{
     body::Body,
-    extract::OriginalUri,
     response::{Html, IntoResponse, Response},
 };
 use futures::future::join_all;
 use http::{StatusCode, header, request::Parts};
 use storybook_catalog::text::counted;
-use storybook_mcp::{
-    OwnOrigin, Rejection, Source, StorybookContext, StorybookMcpHandler, rmcp::model::Tool,
-};
+use storybook_mcp::{Rejection, Source, StorybookContext, StorybookMcpHandler, rmcp::model::Tool};
+
+use crate::layer::requested_url;
 
 const PROBLEMS_SHOWN: usize = 1000;
 
@@ -42,7 +41,7 @@ pub(crate) async fn page(handler: &StorybookMcpHandler, mut request: Parts) -> R
         Err(rejection) => return rejection.into_response().map(Body::new),
     };
     let context = request.extensions.get::<StorybookContext>().unwrap_or(server.context());
-    let url = endpoint_url(&request);
+    let url = requested_url(&request).map(String::from).unwrap_or_default();
     let status = Status {
         client_config: format!(
             "{:#}",
@@ -68,27 +67,6 @@ pub(crate) async fn page(handler: &StorybookMcpHandler, mut request: Parts) -> R
     }
 }
 
-fn endpoint_url(request: &Parts) -> String {
-    let path =
-        request.extensions.get::<OriginalUri>().map_or(&request.uri, |original| &original.0).path();
-    let origin = request
-        .extensions
-        .get::<OwnOrigin>()
-        .and_then(|own| own.url(request))
-        .map(|url| url.origin().ascii_serialization());
-    let host = || {
-        format!(
-            "http://{}",
-            request
-                .headers
-                .get(header::HOST)
-                .and_then(|host| host.to_str().ok())
-                .unwrap_or("localhost")
-        )
-    };
-    format!("{}{path}", origin.unwrap_or_else(host))
-}
-
 pub(crate) async fn source_status<'a>(
     context: &StorybookContext,
     request: &Parts,
@@ -106,7 +84,7 @@ pub(crate) async fn source_status<'a>(
         }
     };
     let catalog = &snapshot.catalog;
-    let with_api = catalog.components.iter().filter(|component| !component.api.is_empty()).count();
+    let with_api = catalog.components.iter().filter(|component| component.api.is_known()).count();
     let stories = catalog.components.iter().map(|component| component.stories.len()).sum();
     let counts = format!(
         "{} ({with_api} with a known API), {}, {}",

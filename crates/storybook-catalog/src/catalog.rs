@@ -5,11 +5,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::{
     Component, Contents, Doc, Hit, IndexEntry, Lookup, Story, lookup::Names, render,
-    search::SearchIndex,
+    search::SearchIndex, text::words,
 };
 
 /// [`Contents`] with its indexes. Each index and page is built on first use, then kept.
@@ -135,6 +136,14 @@ impl Catalog {
     /// A line for each component and unattached page, as Markdown.
     pub fn listing(&self, with_stories: bool) -> &str {
         self.listings[usize::from(with_stories)].get_or_init(|| render::listing(self, with_stories))
+    }
+
+    /// The word that most components' names start with, as in `DsButton` and `DsCard`.
+    pub fn name_prefix(&self) -> Option<&str> {
+        let firsts = self.components.iter().filter_map(|component| words(&component.name).next());
+        let groups = firsts.into_group_map_by(|word| word.to_lowercase()).into_values();
+        let most = groups.max_by_key(|group| (group.len(), group[0]))?;
+        (most.len() >= 3 && most.len() * 5 > self.components.len() * 2).then_some(most[0])
     }
 
     pub(crate) fn entry(&self, key: Key) -> Entry<'_> {

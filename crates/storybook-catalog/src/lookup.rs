@@ -1,11 +1,14 @@
 //! Finding one entry by whatever an agent calls it.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Catalog, Entry,
+    Catalog, Entry, Story,
     catalog::Key,
+    check::writes,
     text::{fold, nearest, title_leaf},
 };
 
@@ -107,21 +110,37 @@ impl Names {
     }
 }
 
-/// When several story files show the same component, the one that is titled after it.
+/// When several story files show the same component: one that is titled after it, and the fullest.
 fn home_of_one_component<'a>(entries: &[Entry<'a>]) -> Option<Entry<'a>> {
-    let components: Vec<_> = entries
-        .iter()
-        .map(|entry| match entry {
-            Entry::Component(component) if !component.source_path.is_empty() => Some(*component),
-            _ => None,
-        })
-        .collect::<Option<_>>()?;
-    components.iter().map(|component| &component.source_path).all_equal().then_some(())?;
-    let titled = components.into_iter().filter(|c| fold(title_leaf(&c.title)) == fold(&c.name));
-    titled.exactly_one().ok().map(Entry::Component)
+    let Some(Entry::Component(first)) = entries.first() else { return None };
+    let components = entries.iter().map(|entry| match entry {
+        Entry::Component(component) if component.is_same_as(first) => Some(*component),
+        _ => None,
+    });
+    let home = components.collect::<Option<Vec<_>>>()?.into_iter().min_by_key(|it| {
+        (fold(title_leaf(&it.title)) != fold(&it.name), Reverse(it.stories.len()))
+    });
+    home.map(Entry::Component)
 }
 
 impl Catalog {
+    /// The stories whose code has this component as a tag: first those of entries that are named
+    /// like it, then the shortest.
+    pub fn stories_using(&self, name: &str) -> Vec<&Story> {
+        if !name.starts_with(char::is_uppercase) {
+            return Vec::new();
+        }
+        let (tag, folded) = (format!("<{name}"), fold(name));
+        let stories = self.components.iter().flat_map(|component| {
+            let using = component.stories.iter().filter(|story| writes(&story.snippet, &tag));
+            using.map(move |story| (component, story))
+        });
+        let ranked = stories.sorted_by_cached_key(|(component, story)| {
+            (!folded.contains(fold(&component.name).trim_end_matches('s')), story.snippet.len())
+        });
+        ranked.map(|(_, story)| story).collect()
+    }
+
     /// The entries nearest to a name that was not found: by spelling, then by meaning.
     pub fn suggest(&self, name: &str) -> Vec<Entry<'_>> {
         let pages = self.docs.iter().map(|doc| Entry::Doc(doc));

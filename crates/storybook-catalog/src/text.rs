@@ -11,6 +11,11 @@ pub fn one_line(text: &str) -> String {
         .join(" ")
 }
 
+/// The text without control characters but line feeds and tabs. To a terminal they are commands.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+}
+
 /// At most `limit` bytes of the text, ending at a word where it can, with `…` if it was cut.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     if text.len() <= limit {
@@ -23,7 +28,7 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// The first sentence of some prose, on one line of at most `limit` bytes.
 pub fn first_sentence(text: &str, limit: usize) -> String {
-    let paragraph = one_line(text.trim().split("\n\n").next().unwrap_or_default());
+    let paragraph = one_line(&text.trim().lines().take_while(|it| !it.trim().is_empty()).join(" "));
     let ends_here = |&(at, _): &(usize, &str)| {
         !paragraph[..at].ends_with(".g") && !paragraph[..at].ends_with(".e")
     };
@@ -61,7 +66,7 @@ fn first_word_end(run: &str) -> usize {
         // Scripts without spaces or case are matched a character at a time.
         let is_ideograph = |c: char| c >= '\u{3040}';
         let breaks = |previous: char| {
-            character.is_uppercase() && (!previous.is_uppercase() || starts_lower)
+            character.is_uppercase() && (previous.is_lowercase() || starts_lower)
                 || is_ideograph(character)
                 || is_ideograph(previous)
         };
@@ -135,14 +140,15 @@ mod tests {
     #[test]
     fn a_sentence_does_not_end_at_an_abbreviation() {
         assert_eq!(first_sentence("A mark, e.g. a\ndot. More.", 90), "A mark, e.g. a dot.");
+        assert_eq!(first_sentence("A mark\r\n\r\nMore", 90), "A mark");
         assert_eq!(first_sentence("Größere Schaltflächen überall", 24), "Größere Schaltfläc…");
     }
 
     #[test]
     fn names_split_into_words() {
         assert_eq!(
-            words("OTPInput, date-picker2 QRCode 按钮").collect::<Vec<_>>(),
-            ["OTP", "Input", "date", "picker2", "QR", "Code", "按", "钮"]
+            words("OTPInput, date-picker2 QRCode 2XL 按钮").collect::<Vec<_>>(),
+            ["OTP", "Input", "date", "picker2", "QR", "Code", "2XL", "按", "钮"]
         );
     }
 

@@ -129,6 +129,11 @@ impl StorybookContext {
         self.catalogs_of(source).tokens(request, source).await
     }
 
+    /// The size of the files whose catalogs its provider holds, for hosts that keep many contexts.
+    pub fn cached_bytes(&self) -> u64 {
+        self.0.manifests.cached_bytes()
+    }
+
     pub(crate) fn catalogs_of<'a>(&'a self, source: &'a Source) -> &'a dyn CatalogSource {
         source.catalogs().unwrap_or(&*self.0.manifests)
     }

@@ -19,7 +19,7 @@
 mod callbacks;
 pub mod catalog;
 mod context;
-pub mod docs;
+mod docs;
 mod manifests;
 mod overlay;
 pub mod provider;

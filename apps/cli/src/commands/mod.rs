@@ -53,10 +53,11 @@ pub(crate) async fn stop_signal() {
     }
 }
 
-/// Writes a result to standard output. A reader that has seen enough, such as `head`, is no error.
+/// Writes a result to standard output, without the escape codes that a manifest or page may hold.
+/// A reader that has seen enough, such as `head`, is no error.
 pub(crate) fn print(text: &str) -> std::io::Result<()> {
     use std::io::{ErrorKind, Write};
-    writeln!(std::io::stdout().lock(), "{text}")
+    writeln!(std::io::stdout().lock(), "{}", storybook_catalog::text::printable(text))
         .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 

@@ -33,8 +33,26 @@ fn exit_codes_and_streams() {
 fn stdio_outlives_lines_that_are_not_messages() {
     let folder = published();
     let server = Stdio::start(&mut folder.binary());
-    for line in ["{", "null", "", r#"[{"jsonrpc": "2.0", "id": 2, "method": "ping"}]"#] {
+    let (deep, long) = ("[".repeat(1_000_000), "x".repeat(17 << 20));
+    for line in
+        ["{", "null", "", &deep, &long, r#"[{"jsonrpc": "2.0", "id": 2, "method": "ping"}]"#]
+    {
         server.send(line);
-        assert_eq!(server.request("ping", json!({}))["result"], json!({}), "after {line}");
+        assert_eq!(server.request("ping", json!({}))["result"], json!({}), "after {line:.20}");
+    }
+}
+
+#[test]
+fn a_manifest_cannot_send_commands_to_the_terminal() {
+    let folder = published();
+    folder.write(
+        "manifests/components.json",
+        r#"{"components": {"a\u001b[2J": {"name": "A", "error": "\u001b[2J"}}}"#,
+    );
+    for arguments in
+        [&["call", "docs-show-story", r#"{"componentId": "A", "storyName": "B"}"#][..], &["doctor"]]
+    {
+        let ran = run(folder.binary().args(arguments));
+        assert!(ran.stdout.contains("a[2J") && !ran.stdout.contains('\u{1b}'), "{ran:?}");
     }
 }

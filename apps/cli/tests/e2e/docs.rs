@@ -75,6 +75,59 @@ fn several_components_come_in_one_call_with_the_misses_first() {
 }
 
 #[test]
+fn a_component_without_an_entry_leads_to_the_stories_that_use_it() {
+    let story = |name: &str, snippet: &str| json!({"name": name, "snippet": snippet});
+    let manifest = json!({"components": {
+        "card": {"name": "Card", "stories": [story("Plain", "<Heading1 />"), story("Other", "<Heading10 />")]},
+        "headings": {"name": "Headings", "stories": [story("All", "<><Heading1>A</Heading1></>")]},
+    }});
+    let folder = Folder::with(&[("manifests/components.json", &manifest.to_string())]);
+    let server = Stdio::start(&mut folder.binary());
+    let advice =
+        "Heading1 has no entry of its own, but stories use it: headings--all, card--plain.";
+    assert!(server.error("get-documentation", json!({"id": "Heading1"})).contains(advice));
+    assert!(server.text("search-documentation", json!({"query": "Heading1"})).starts_with(advice));
+}
+
+#[test]
+fn a_deprecated_component_says_so_wherever_it_is_named() {
+    let knob = json!({"name": "Knob", "reactDocgen": {"description": "Turns.\n@deprecated Use Dial."}, "stories": [{"name": "Plain"}]});
+    let folder = Folder::with(&[(
+        "manifests/components.json",
+        &json!({"components": {"knob": knob}}).to_string(),
+    )]);
+    let server = Stdio::start(&mut folder.binary());
+    for (tool, arguments, part) in [
+        ("docs-list", json!({}), "- Knob (knob) [deprecated]: Turns."),
+        ("search-documentation", json!({"query": "knob"}), "[deprecated]"),
+        ("docs-show", json!({"id": "knob"}), "**Deprecated:** Use Dial."),
+        ("docs-show", json!({"ids": ["knob", "Knob"]}), "**Deprecated:** Use Dial."),
+        ("docs-show-story", json!({"storyId": "knob--plain"}), "**Deprecated:** Use Dial."),
+        ("check-usage", json!({"code": "<Knob />"}), "is deprecated. Use Dial."),
+    ] {
+        let text = server.text(tool, arguments);
+        assert!(text.contains(part), "{tool}: {text}");
+    }
+}
+
+#[test]
+fn pages_without_a_components_manifest_are_served_by_every_tool() {
+    let docs = json!({"v": 0, "docs": {"theming--docs": {"title": "Theming", "content": "Set the palette."}}});
+    let folder = Folder::with(&[("manifests/docs.json", &docs.to_string())]);
+    let server = Stdio::start(&mut folder.binary());
+    let line = "- Theming (theming--docs): Set the palette.";
+    assert!(server.text("docs-list", json!({"withStoryIds": true})).ends_with(line));
+    assert_eq!(server.text("search-documentation", json!({"query": "palette"})), line);
+    assert!(server.text("docs-show", json!({"id": "theming"})).ends_with("Set the palette."));
+    assert!(server.error("docs-show", json!({"id": "Button"})).contains("not found"));
+    assert!(
+        server
+            .error("docs-show-story", json!({"storyId": "theming--docs"}))
+            .contains("is a docs page")
+    );
+}
+
+#[test]
 fn long_replies_are_paged_and_nothing_is_lost() {
     let props = Map::from_iter((0..900).map(|at| {
         (format!("prop{at}x"), json!({"description": "Long enough to need several pages."}))

@@ -10,6 +10,11 @@ fn bad_requests_get_a_clear_error_and_the_server_lives() {
     let server = Served::start(&mut folder.binary());
     let json =
         |body: &str| server.post().header("content-type", "application/json").body(body.to_owned());
+    let handshake = |url: &str| {
+        let request =
+            server.http.get(url).header("connection", "upgrade").header("upgrade", "websocket");
+        request.header("origin", "https://evil.test")
+    };
     let cases = [
         (json("{"), 400, "Parse error"),
         (json(""), 400, "Parse error"),
@@ -25,6 +30,8 @@ fn bad_requests_get_a_clear_error_and_the_server_lives() {
         (json(&" ".repeat(4 * 1024 * 1024 + 1)), 413, "limit of 4 MiB"),
         (json(PING).header("host", "evil.test"), 403, "Invalid host"),
         (json(PING).header("origin", "https://evil.test"), 403, "Invalid origin"),
+        (handshake(&server.url), 403, "Invalid origin"),
+        (handshake(&server.at("/storybook-server-channel")), 403, "Invalid origin"),
         (json(PING).header("x-mcp-toolsets", "nope"), 400, "The known ones are: docs, dev, test"),
         (
             server.http.get(&server.url).header("accept", "text/event-stream"),
@@ -48,6 +55,27 @@ fn bad_requests_get_a_clear_error_and_the_server_lives() {
         let body: Value = response.json().unwrap();
         assert!(body["error"]["message"].as_str().unwrap().contains(message), "{body}");
         assert_eq!(server.request("ping", json!({}))["result"], json!({}));
+    }
+}
+
+#[test]
+fn a_session_that_asks_for_a_stream_is_told_no_and_goes_on() {
+    let folder = published();
+    let mut server = Served::start(&mut folder.binary());
+    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    let hello = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello});
+    let greeting = server.post().json(&hello).send().unwrap();
+    let session = greeting.headers()["mcp-session-id"].to_str().unwrap();
+    server.headers = vec![("mcp-session-id", session.to_owned())];
+    for _ in 0..2 {
+        let stream = server.http.get(&server.url).header("accept", "text/event-stream");
+        let answer = stream.header("mcp-session-id", session).send().unwrap();
+        assert_eq!(
+            (answer.status().as_u16(), &answer.headers()["allow"]),
+            (405, &"POST".parse().unwrap())
+        );
+        assert!(answer.text().unwrap().contains("no event stream"));
+        assert!(server.text("docs-list", json!({})).contains("Button"));
     }
 }
 
@@ -101,7 +129,6 @@ fn only_the_storybooks_own_files_are_served() {
     folder.write(".env", "secret");
     std::os::unix::fs::symlink(outside.path(), folder.path().join("link")).unwrap();
     let server = Served::start(&mut folder.binary());
-    assert!(server.url.starts_with("http://127.0.0.1:"));
     for (path, status) in [
         ("/index.json", 200),
         ("/.env", 404),
@@ -116,6 +143,8 @@ fn only_the_storybooks_own_files_are_served() {
 #[test]
 fn other_machines_need_a_token_or_a_public_server() {
     let folder = published();
+    // The address that it prints is the socket's own.
+    assert!(Served::start(&mut folder.binary()).url.starts_with("http://127.0.0.1:"));
     let refused = run(folder.binary().args(["serve", "--port", "0", "--host", "0.0.0.0"]));
     assert!(
         refused.code == 2

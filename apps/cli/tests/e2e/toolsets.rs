@@ -64,6 +64,8 @@ fn what_every_session_pays_for_is_small_and_plain() {
                 && tool["inputSchema"]["type"] == "object",
             "{tool}"
         );
+        // Some clients refuse a reply without the structured content that such a schema promises.
+        assert!(tool.get("outputSchema").is_none(), "{tool}");
         assert!(is_plain(&tool["inputSchema"]), "{tool}");
     }
 }
@@ -78,5 +80,6 @@ fn is_plain(schema: &Value) -> bool {
         && ["$ref", "oneOf", "allOf"].iter().all(|key| schema.get(key).is_none())
         && !schema["type"].is_array()
         && (schema.get("anyOf").is_none() || schema.get("type").is_none())
+        && (schema["type"] != "array" || schema["items"].is_object())
         && inner.all(is_plain)
 }

@@ -98,6 +98,19 @@ fn one_bucket_serves_many_storybooks_under_a_bounded_cache() {
 }
 
 #[test]
+fn the_cache_is_bounded_by_bytes_too() {
+    let mut s3 = S3::start();
+    for name in ["first", "second", "third"] {
+        let (path, json) = &files(name)[2];
+        s3.put(&format!("books/{name}/{path}"), &format!("{json}{}", " ".repeat(400_000)));
+    }
+    let server = Served::spawn(host(&s3).arg("--cached-mib=1"));
+    let statuses = || ["/first/mcp", "/second/mcp", "/third/mcp"].map(|path| status(&server, path));
+    assert_eq!(statuses(), [200; 3]);
+    assert_eq!(s3.down_during(statuses), [503, 200, 200]);
+}
+
+#[test]
 fn half_an_update_is_never_served() {
     let s3 = S3::start();
     let upload = |files: &[(&str, String)]| {

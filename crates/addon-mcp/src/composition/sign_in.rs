@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::{
     Json, Router,
     body::{Body, to_bytes},
-    extract::{OriginalUri, Request, State},
+    extract::{Request, State},
     response::{IntoResponse, Response},
     routing::get,
 };
@@ -17,6 +17,7 @@ use storybook_mcp::{MAX_REQUEST_BYTES, Rejection, StorybookContext, StorybookMcp
 use url::Url;
 
 use super::remote::{Audience, Refusal, Remote};
+use crate::layer::requested_url;
 
 const METADATA_PATH: &str = "/.well-known/oauth-protected-resource";
 
@@ -111,17 +112,4 @@ async fn metadata(
         metadata["scopes_supported"] = json!(protection.scopes_supported);
     }
     Json(metadata).into_response()
-}
-
-/// The URL as the client wrote it, which a client compares with `resource`. It is never fetched.
-fn requested_url(request: &Parts) -> Option<Url> {
-    let text = |name| request.headers.get(name).and_then(|value| value.to_str().ok());
-    let uri = request.extensions.get::<OriginalUri>().map_or(&request.uri, |original| &original.0);
-    let host = text("host").or(uri.authority().map(|authority| authority.as_str()))?;
-    let scheme = if text("x-forwarded-proto").or(uri.scheme_str()) == Some("https") {
-        "https"
-    } else {
-        "http"
-    };
-    Url::parse(&format!("{scheme}://{host}{}", uri.path())).ok()
 }

@@ -19,8 +19,9 @@ impl Checker<'_> {
         if open.len() < 2 {
             return;
         }
+        let defined = self.usage.props.iter().filter(|(_, given)| *given != Given::Undefined);
         // Literals first: they choose the alternative, and the other props are held to it.
-        let written = self.usage.props.iter().sorted_by_key(|(name, given)| {
+        let written = defined.clone().sorted_by_key(|(name, given)| {
             let is_everywhere = open
                 .iter()
                 .all(|set| find(set, name).is_some_and(|prop| prop.type_text != "never"));
@@ -44,7 +45,7 @@ impl Checker<'_> {
             }
         }
         if api.exhaustive && !chosen_by.is_empty() {
-            for (name, _) in &self.usage.props {
+            for (name, _) in defined {
                 let is_in = |set: &Alternative| find(set, name).is_some();
                 if api.alternatives.iter().any(is_in)
                     && !open.iter().copied().any(is_in)

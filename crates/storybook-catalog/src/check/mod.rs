@@ -254,7 +254,7 @@ impl<'a> Checker<'a> {
 }
 
 /// Whether code has this tag, attribute or start of an attribute, and not just a longer name.
-fn writes(code: &str, part: &str) -> bool {
+pub(crate) fn writes(code: &str, part: &str) -> bool {
     let is_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
     code.match_indices(part).any(|(at, _)| {
         (part.starts_with('<') || code[..at].ends_with(char::is_whitespace))

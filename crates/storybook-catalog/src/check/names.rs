@@ -80,9 +80,14 @@ impl Checker<'_> {
                 .any(|own| fold(&own.name) == fold(event) || fold(&own.name) == fold(name))
         });
         // TypeScript passes over an attribute that a spread after it may replace.
-        let takes_any_dom = !is_closed || target.is_some() || self.usage.has_spread;
+        let knows_element = api.inherited.iter().any(|group| group.element.is_some());
+        let takes_any_dom =
+            !(is_closed || knows_element) || target.is_some() || self.usage.has_spread;
         if is_event || (is_dom && takes_any_dom) || self.stories_write(name) {
             return;
+        }
+        if is_dom && !is_closed {
+            return self.gap(name, Reason::Undocumented);
         }
         let is_tag = |given: &Given| matches!(given, Given::Literal(Literal::String(_)));
         let doubt = match target {
@@ -90,7 +95,9 @@ impl Checker<'_> {
             Some(target) if !is_tag(target) => Some(Reason::Polymorphic),
             _ => (!is_closed).then_some(Reason::Undocumented),
         };
-        let advice = match (self.misspelling(name), doubt) {
+        // The `as` component may well have an `isDisabled` beside this one's `disabled`.
+        let is_sure = |real: &String| doubt != Some(Reason::Polymorphic) || is_typo(name, real);
+        let advice = match (self.misspelling(name).filter(is_sure), doubt) {
             (Some(real), _) => format!("Did you mean `{real}`?"),
             (None, Some(reason)) => return self.gap(name, reason),
             (None, None) => self.advice(name, given),

@@ -39,6 +39,7 @@ fn button() -> Component {
 fn outcome(component: &Component, values: Value) -> Outcome {
     let given = |(name, value): (&String, &Value)| match value.as_str() {
         Some("?") => (name.clone(), Given::Dynamic),
+        Some("undefined") => (name.clone(), Given::Undefined),
         _ => (name.clone(), Given::from_json(value, &component.api, name)),
     };
     let props = values.as_object().unwrap().iter().map(given).collect_vec();
@@ -76,7 +77,7 @@ fn what_may_be_right_raises_nothing() {
         json!({"disabled": true, "type": "submit", "onClickCapture": "?", "key": 1, "ref": "?"}),
         json!({"data-id": 1, "aria-label": "a", "variant": "?", "loading": null}),
         json!({"as": "a", "href": "/", "type": "text/html"}),
-        json!({"as": "?", "to": "/"}),
+        json!({"as": "?", "to": "/", "isLoading": true}),
         json!({"href": "/", "...": 1}),
         json!({"asChild": true, "icon": "<Check />"}),
     ] {
@@ -115,6 +116,14 @@ fn values_are_held_to_their_type() {
 }
 
 #[test]
+fn a_wide_cycle_of_aliases_ends() {
+    let union = ["T"; 300].join(" | ");
+    let mut x = component(&format!("a?: {union}"));
+    x.api.types.push(NamedType { name: "T".into(), definition: union });
+    assert_eq!(outcome(&x, json!({"a": 1})).gaps[0].reason, Reason::OpaqueType);
+}
+
+#[test]
 fn required_props_may_come_from_a_spread() {
     let x = component("label: string");
     says(&x, json!({}), "`X` needs `label` (string). Add it.");
@@ -148,6 +157,7 @@ fn a_forbidden_prop_rules_out_its_alternative() {
         Alternative { props: props("closable?: false"), forbidden: vec!["onClose".into()] },
     ];
     says(&x, json!({}), "");
+    says(&x, json!({"closable": false, "onClose": "undefined"}), "");
     says(&x, json!({"onClose": "?"}), "`X` needs `closable` (true) with `onClose`. Add it.");
 }
 
@@ -172,6 +182,17 @@ fn a_list_that_may_lack_props_yields_only_typos() {
     assert_eq!(
         outcome(&x, json!({"tone": "a"})).gaps,
         [Gap { prop: "tone".into(), reason: Reason::Undocumented }]
+    );
+}
+
+#[test]
+fn another_elements_attribute_is_a_doubt_where_props_may_be_missing() {
+    let mut x = button();
+    x.api.exhaustive = false;
+    let gaps = vec![Gap { prop: "href".into(), reason: Reason::Undocumented }];
+    assert_eq!(
+        outcome(&x, json!({"href": "/", "disabled": true})),
+        Outcome { findings: Vec::new(), gaps }
     );
 }
 

@@ -11,8 +11,8 @@ use crate::{
     text::{nearest, one_line, shorten},
 };
 
-/// How many aliases deep a type is followed.
-const MAX_ALIAS_DEPTH: usize = 3;
+/// How many aliases are followed for one value, which also ends a cycle.
+const MAX_ALIASES: usize = 32;
 const TYPE_BYTES: usize = 240;
 
 /// A prop's value, as far as it is known without running anything.
@@ -22,6 +22,8 @@ pub enum Given {
     Literal(Literal),
     /// `null`.
     Null,
+    /// `undefined`. It counts as written, and chooses no alternative.
+    Undefined,
     /// A function that is written in place.
     Function,
     /// An array that is written in place.
@@ -44,7 +46,7 @@ impl Given {
     pub(super) fn opening(&self) -> String {
         match self {
             Self::Literal(text @ Literal::String(_)) => text.to_string(),
-            Self::Literal(_) | Self::Null => format!("{{{self}}}"),
+            Self::Literal(_) | Self::Null | Self::Undefined => format!("{{{self}}}"),
             Self::Function => "{(".to_owned(),
             Self::Array => "{[".to_owned(),
             Self::Object => "{{".to_owned(),
@@ -84,6 +86,7 @@ impl fmt::Display for Given {
         f.write_str(match self {
             Self::Literal(literal) => return f.write_str(&shorten(&literal.to_string(), 80)),
             Self::Null => "null",
+            Self::Undefined => "undefined",
             Self::Function => "a function",
             Self::Array => "an array",
             Self::Object => "an object",
@@ -110,19 +113,20 @@ impl From<bool> for Fit {
 pub(super) fn fit(api: &Api, prop: &Prop, given: &Given) -> Fit {
     match given {
         Given::Dynamic => Fit::Unknown,
+        Given::Undefined => Fit::Yes,
         _ if api.from_controls => Fit::Unknown,
         // Without `strictNullChecks` this compiles, and it means "not given".
         Given::Null if !prop.required => Fit::Yes,
-        _ => union_fit(api, &prop.type_text, given, 0),
+        _ => union_fit(api, &prop.type_text, given, &mut 0),
     }
 }
 
-fn union_fit(api: &Api, text: &str, given: &Given, depth: usize) -> Fit {
+fn union_fit(api: &Api, text: &str, given: &Given, followed: &mut usize) -> Fit {
     let members = union_members(text).into_iter();
-    members.map(|member| member_fit(api, member, given, depth)).max().unwrap_or(Fit::Unknown)
+    members.map(|member| member_fit(api, member, given, followed)).max().unwrap_or(Fit::Unknown)
 }
 
-fn member_fit(api: &Api, member: &str, given: &Given, depth: usize) -> Fit {
+fn member_fit(api: &Api, member: &str, given: &Given, followed: &mut usize) -> Fit {
     let accepts = Accepts::of(member);
     if !accepts.unknown {
         return Fit::from(match given {
@@ -137,7 +141,7 @@ fn member_fit(api: &Api, member: &str, given: &Given, depth: usize) -> Fit {
             Given::Null => accepts.null,
             Given::Function => accepts.function,
             Given::Array => accepts.array,
-            Given::Object | Given::Element | Given::Dynamic => false,
+            Given::Object | Given::Element | Given::Undefined | Given::Dynamic => false,
         });
     }
     // For a type that is no primitive, only a primitive is surely wrong.
@@ -154,8 +158,9 @@ fn member_fit(api: &Api, member: &str, given: &Given, depth: usize) -> Fit {
         _ if member.ends_with(']') || member.contains(" extends ") || member.contains('&') => {
             Fit::Unknown
         }
-        (_, Some(named)) if depth < MAX_ALIAS_DEPTH => {
-            union_fit(api, &named.definition, given, depth + 1)
+        (_, Some(named)) if *followed < MAX_ALIASES => {
+            *followed += 1;
+            union_fit(api, &named.definition, given, followed)
         }
         ("any" | "unknown", _) if api.exhaustive => Fit::Yes,
         ("ReactNode", _) if matches!(given, Given::Function | Given::Object) => Fit::Unknown,
@@ -190,7 +195,8 @@ pub(super) fn complaint(component: &str, prop: &Prop, given: &Given) -> String {
         return format!("`{component}` does not allow `{name}`. Remove it.");
     }
     let fits = |literal: &Literal| {
-        union_fit(&Api::default(), &prop.type_text, &Given::Literal(literal.clone()), 0) == Fit::Yes
+        union_fit(&Api::default(), &prop.type_text, &Given::Literal(literal.clone()), &mut 0)
+            == Fit::Yes
     };
     let meant = match given {
         Given::Literal(Literal::String(text)) => {

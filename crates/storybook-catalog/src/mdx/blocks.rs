@@ -100,10 +100,9 @@ impl<'a> Converter<'a> {
                 self.story_block(element)
             }
             "Source" => match element.string("code") {
-                Some(code) => Piece::Block(fenced(
-                    &one_line(&element.string("language").unwrap_or_default()),
-                    &code,
-                )),
+                Some(code) => {
+                    Piece::Block(fenced(&element.string("language").unwrap_or_default(), &code))
+                }
                 None => return self.left_out(),
             },
             "ColorItem" => {

@@ -5,7 +5,11 @@ use markdown::mdast::Node;
 use rustc_hash::FxHashMap;
 
 use super::{blocks::Element, script};
-use crate::{Catalog, Component, Doc, render::fenced, text::one_line};
+use crate::{
+    Catalog, Component, Doc,
+    render::{fenced, inline_code},
+    text::one_line,
+};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Piece {
@@ -108,10 +112,7 @@ impl<'a> Converter<'a> {
             Node::Heading(heading) => Piece::Heading(heading.depth.into(), self.line(children)),
             Node::Text(text) => Piece::Inline(text.value.clone()),
             Node::Break(_) => Piece::Inline("\n".to_owned()),
-            Node::InlineCode(code) if code.value.contains('`') => {
-                Piece::Inline(format!("`` {} ``", code.value))
-            }
-            Node::InlineCode(code) => Piece::Inline(format!("`{}`", code.value)),
+            Node::InlineCode(code) => Piece::Inline(inline_code(&code.value)),
             Node::Code(code) => {
                 Piece::Block(fenced(code.lang.as_deref().unwrap_or_default(), &code.value))
             }

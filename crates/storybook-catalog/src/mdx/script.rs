@@ -8,9 +8,8 @@ use regex::Regex;
 pub(super) fn is_complete(code: &str) -> bool {
     let mut depth = 0_i32;
     let mut rest = code;
-    while let Some(at) = rest.find(['(', '[', '{', ')', ']', '}', '`', '"', '\'', '/']) {
+    while let Some(at) = rest.find(['(', '[', '{', ')', ']', '}', '`', '"', '\'', '/', '\\']) {
         let (mark, after) = (rest.as_bytes()[at], &rest[at + 1..]);
-        let line = after.split('\n').next().unwrap_or_default();
         let skip = match mark {
             b'(' | b'[' | b'{' => {
                 depth += 1;
@@ -23,9 +22,10 @@ pub(super) fn is_complete(code: &str) -> bool {
             b'`' => closing_quote(after, '`'),
             b'/' if after.starts_with('*') => after.find("*/").map(|end| end + 2),
             b'/' => Some(0),
+            b'\\' => Some(after.ceil_char_boundary(1)),
             // An apostrophe in JSX text follows a letter; a string's opening quote does not.
             _ if rest[..at].ends_with(char::is_alphanumeric) => Some(0),
-            quote => closing_quote(line, char::from(quote)).or(Some(0)),
+            quote => closing_quote(after, char::from(quote)).or(Some(0)),
         };
         let Some(skip) = skip else { return false };
         rest = &after[skip..];
@@ -33,15 +33,15 @@ pub(super) fn is_complete(code: &str) -> bool {
     depth <= 0
 }
 
-/// The offset just past the quote that ends a string.
+/// The offset just past the quote that ends a string. Only a template can span lines.
 fn closing_quote(text: &str, quote: char) -> Option<usize> {
     let mut escaped = false;
-    text.find(|c| {
-        let closes = c == quote && !escaped;
+    let end = text.find(|c| {
+        let ends = !escaped && (c == quote || c == '\n' && quote != '`');
         escaped = c == '\\' && !escaped;
-        closes
-    })
-    .map(|at| at + 1)
+        ends
+    })?;
+    text[end..].starts_with(quote).then_some(end + 1)
 }
 
 /// The text of an expression that is one string or template literal.
@@ -49,6 +49,7 @@ pub(super) fn string_value(code: &str) -> Option<String> {
     let code = code.trim().trim_start_matches("dedent");
     let quote = code.chars().next().filter(|c| ['`', '"', '\''].contains(c))?;
     (closing_quote(&code[1..], quote)? == code.len() - 1).then_some(())?;
+
     let mut text = String::new();
     let mut characters = code[1..code.len() - 1].chars();
     while let Some(character) = characters.next() {

@@ -57,6 +57,11 @@ pub struct Api {
 }
 
 impl Api {
+    /// Whether it has no gap that is known of, and is not empty for lack of knowledge.
+    pub fn is_known(&self) -> bool {
+        self.incomplete.is_empty() && (self.exhaustive || !self.is_empty())
+    }
+
     /// Whether it names nothing that the component takes or gives.
     pub fn is_empty(&self) -> bool {
         let members =

@@ -39,6 +39,15 @@ pub struct Component {
     pub curation: Curation,
 }
 
+impl Component {
+    /// Whether both entries document one component, each from a story file of its own.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        !self.source_path.is_empty()
+            && self.source_path == other.source_path
+            && self.name == other.name
+    }
+}
+
 /// A JSDoc tag such as `@since 2.0`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DocTag {

@@ -55,6 +55,13 @@ pub struct AxeReport {
     pub run_at: String,
 }
 
+impl AxeReport {
+    /// How many tests ran.
+    pub fn tests(&self) -> usize {
+        self.passed.saturating_add(self.failed)
+    }
+}
+
 /// What is known of a library as a whole.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Map, Value, value::RawValue};
 
-use super::JsonFile;
+use super::{Document, JsonFile};
 use crate::{
     Accessibility, Api, Component, Contents, Curation, Diagnostic, Inherited, Library, Literal,
     Prop, Story,
@@ -63,6 +63,13 @@ struct Example {
     story_id: String,
     jsx: String,
     props_json: Option<Map<String, Value>>,
+}
+
+/// Whether a file is in this format.
+pub fn is_component_list(bytes: &[u8]) -> bool {
+    JsonFile::new("", bytes)
+        .and_then(JsonFile::parse)
+        .is_ok_and(|it: Document<'_>| it.component_list().is_some())
 }
 
 pub(super) fn read<'a>(

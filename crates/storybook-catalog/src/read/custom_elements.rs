@@ -1,6 +1,7 @@
 //! The Custom Elements Manifest of a web component library.
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
@@ -100,11 +101,44 @@ pub(super) fn read<'a>(
 
 impl Declaration {
     fn to_component(&self, tag: &str, path: &str) -> Component {
-        let field_of = |attribute: &Item| {
-            self.members.iter().find(|member| member.name == attribute.field_name)
+        let members = |items: &[Item]| {
+            items.iter().filter(|item| !item.name.is_empty()).map(Item::to_member).collect()
         };
-        let attributes = self.attributes.iter().map(|attribute| {
-            let field = field_of(attribute).map(Item::to_prop).unwrap_or_default();
+        let methods = self.public("method").filter(|method| !method.description.is_empty());
+        Component {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            summary: self.summary.clone(),
+            source_path: path.to_owned(),
+            deprecated: deprecation(&self.deprecated),
+            api: Api {
+                selector: tag.to_owned(),
+                props: self
+                    .attributes()
+                    .chain(self.properties())
+                    .unique_by(|prop| prop.name.clone())
+                    .collect(),
+                events: members(&self.events),
+                slots: self.slots.iter().map(Item::to_slot).collect(),
+                methods: methods.map(Item::to_method).collect(),
+                css_parts: members(&self.css_parts),
+                css_properties: self.css_properties.iter().map(Item::to_css_property).collect(),
+                ..Api::default()
+            },
+            ..Component::default()
+        }
+    }
+
+    fn public(&self, kind: &str) -> impl Iterator<Item = &Item> {
+        self.members.iter().filter(move |member| member.kind == kind && member.is_public())
+    }
+
+    /// Each attribute, with what only its field says.
+    fn attributes(&self) -> impl Iterator<Item = Prop> {
+        let mut fields: FxHashMap<_, _> =
+            self.members.iter().rev().map(|it| (&it.name, it)).collect();
+        self.attributes.iter().map(move |attribute| {
+            let field = fields.remove(&attribute.field_name).map(Item::to_prop).unwrap_or_default();
             let own = attribute.to_prop();
             let either = |own: String, field: String| if own.is_empty() { field } else { own };
             Prop {
@@ -114,73 +148,25 @@ impl Declaration {
                 deprecated: own.deprecated.or(field.deprecated),
                 ..own
             }
-        });
-        let is_attribute = |field: &Item| {
-            self.attributes.iter().any(|a| a.field_name == field.name || a.name == field.name)
-        };
-        let public = || self.members.iter().filter(|member| member.is_public());
-        let properties = public()
-            .filter(|member| member.kind == "field" && !member.readonly && !is_attribute(member))
-            .map(|field| {
-                let prop = field.to_prop();
-                match field.attribute.as_str() {
-                    Some(attribute) => Prop { name: attribute.to_owned(), ..prop },
-                    None => Prop {
-                        description: format!("(property only) {}", prop.description)
-                            .trim()
-                            .to_owned(),
-                        ..prop
-                    },
-                }
-            });
-        let methods =
-            public().filter(|member| member.kind == "method" && !member.description.is_empty());
-        let members = |items: &[Item]| {
-            items
-                .iter()
-                .filter(|item| !item.name.is_empty())
-                .map(|item| into_member(item.to_prop()))
-                .collect()
-        };
-        let slot = |item: &Item| {
-            let slot = into_member(item.to_prop());
-            if slot.name.is_empty() { Member { name: "default".to_owned(), ..slot } } else { slot }
-        };
-        let css_property = |item: &Item| {
-            let prop = item.to_prop();
-            let default = if prop.default.is_empty() {
-                String::new()
-            } else {
-                format!(" Default: {}", prop.default)
-            };
-            Member {
-                description: format!("{}{default}", prop.description).trim().to_owned(),
-                ..into_member(prop)
+        })
+    }
+
+    /// The fields that can be set and are no listed attribute's.
+    fn properties(&self) -> impl Iterator<Item = Prop> {
+        let listed: FxHashSet<_> =
+            self.attributes.iter().flat_map(|it| [&it.name, &it.field_name]).collect();
+        let fields =
+            self.public("field").filter(move |it| !it.readonly && !listed.contains(&it.name));
+        fields.map(|field| {
+            let prop = field.to_prop();
+            match field.attribute.as_str() {
+                Some(attribute) => Prop { name: attribute.to_owned(), ..prop },
+                None => Prop {
+                    description: format!("(property only) {}", prop.description).trim().to_owned(),
+                    ..prop
+                },
             }
-        };
-        Component {
-            name: self.name.clone(),
-            description: self.description.clone(),
-            summary: self.summary.clone(),
-            source_path: path.to_owned(),
-            deprecated: deprecation(&self.deprecated),
-            api: Api {
-                selector: tag.to_owned(),
-                props: attributes.chain(properties).unique_by(|prop| prop.name.clone()).collect(),
-                events: members(&self.events),
-                slots: self.slots.iter().map(slot).collect(),
-                methods: methods
-                    .map(|method| Member {
-                        type_text: method.signature(),
-                        ..into_member(method.to_prop())
-                    })
-                    .collect(),
-                css_parts: members(&self.css_parts),
-                css_properties: self.css_properties.iter().map(css_property).collect(),
-                ..Api::default()
-            },
-            ..Component::default()
-        }
+        })
     }
 }
 
@@ -214,7 +200,25 @@ impl Item {
         )
     }
 
-    fn signature(&self) -> String {
+    fn to_member(&self) -> Member {
+        into_member(self.to_prop())
+    }
+
+    fn to_slot(&self) -> Member {
+        let slot = self.to_member();
+        if slot.name.is_empty() { Member { name: "default".to_owned(), ..slot } } else { slot }
+    }
+
+    fn to_css_property(&self) -> Member {
+        let mut prop = self.to_prop();
+        if !prop.default.is_empty() {
+            prop.description =
+                format!("{} Default: {}", prop.description, prop.default).trim().to_owned();
+        }
+        into_member(prop)
+    }
+
+    fn to_method(&self) -> Member {
         let type_of = |value: &Value| value["type"]["text"].as_str().map(one_line);
         let parameter = |parameter: &Value| {
             let name = parameter["name"].as_str().unwrap_or("_");
@@ -222,7 +226,8 @@ impl Item {
             format!("{name}{optional}: {}", type_of(parameter).as_deref().unwrap_or("unknown"))
         };
         let returns = type_of(&self.returns).unwrap_or_else(|| "unknown".to_owned());
-        format!("({}) => {returns}", self.parameters.iter().map(parameter).join(", "))
+        let parameters = self.parameters.iter().map(parameter).join(", ");
+        Member { type_text: format!("({parameters}) => {returns}"), ..self.to_member() }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{Document, JsonFile, compodoc, custom_elements};
 use crate::{
@@ -64,12 +65,13 @@ pub fn join_elements(components: &mut Vec<Arc<Component>>, elements: Vec<Compone
             ..std::mem::take(own)
         };
     }
+    let mut taken: FxHashSet<_> = components.iter().map(|it| it.id.clone()).collect();
+    let mut numbers = 2..;
     for (element, _) in elements.into_iter().zip(shown).filter(|(_, shown)| !shown) {
         let candidates = [&element.api.selector, &element.name].map(|name| ids::sanitize(name));
-        let numbered = (2..).map(|number| format!("{}-{number}", candidates[1]));
-        let is_free =
-            |id: &String| !id.is_empty() && components.iter().all(|other| other.id != *id);
-        let id = candidates.iter().cloned().chain(numbered).find(is_free).unwrap_or_default();
+        let numbered = numbers.by_ref().map(|number| format!("{}-{number}", candidates[1]));
+        let take = |id: &String| !id.is_empty() && taken.insert(id.clone());
+        let id = candidates.iter().cloned().chain(numbered).find(take).unwrap_or_default();
         components.push(Arc::new(Component { id, ..element }));
     }
 }

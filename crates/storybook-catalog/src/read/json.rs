@@ -6,27 +6,46 @@ use serde_json::{error::Category, value::RawValue};
 
 use crate::{Diagnostic, text::shorten};
 
+/// The most components, stories, pages or index entries in one list.
+const MAX_ENTRIES: usize = 100_000;
+/// Finding a line reads the file from its start, so only the first problems get one.
+const PROBLEMS_PLACED: usize = 100;
+
 #[derive(Debug, Clone, Copy)]
-pub(super) struct JsonFile<'a> {
+pub(crate) struct JsonFile<'a> {
     pub(super) path: &'a str,
     pub(super) text: &'a str,
 }
 
 impl<'a> JsonFile<'a> {
-    pub(super) fn new(path: &'a str, bytes: &'a [u8]) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(path: &'a str, bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         let text = str::from_utf8(bytes).map_err(|error| {
             Diagnostic::new(path, format!("is not UTF-8 ({error}). Save it as UTF-8."))
         })?;
         Ok(Self { path, text: text.trim_start_matches('\u{feff}') })
     }
 
-    pub(super) fn parse<T: Deserialize<'a>>(self) -> Result<T, Diagnostic> {
-        self.parse_slice(self.text)
+    pub(crate) fn parse<T: Deserialize<'a>>(self) -> Result<T, Diagnostic> {
+        self.part(self.text, &[])
     }
 
-    /// Parses a part of this file. An error has its place in the whole file.
-    pub(super) fn part<T: Deserialize<'a>>(self, part: &'a RawValue) -> Result<T, Diagnostic> {
-        self.parse_slice(part.get())
+    /// Parses a slice of this file. While few problems are `known`, an error has its place in the whole.
+    pub(super) fn part<T: Deserialize<'a>>(
+        self,
+        slice: &'a str,
+        known: &[Diagnostic],
+    ) -> Result<T, Diagnostic> {
+        serde_json::from_str(slice).map_err(|error| self.problem("", slice, &error, known))
+    }
+
+    /// The members of an object, each still unparsed.
+    pub(super) fn raw_members(
+        self,
+        object: &'a RawValue,
+        known: &[Diagnostic],
+    ) -> Result<IndexMap<String, &'a RawValue>, Diagnostic> {
+        let members: IndexMap<_, _> = self.part(object.get(), known)?;
+        self.check_count(members.len()).map(|()| members)
     }
 
     /// Reads each member of an object. One that fails is reported and left out.
@@ -35,9 +54,9 @@ impl<'a> JsonFile<'a> {
         object: &'a RawValue,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Vec<(String, T)>, Diagnostic> {
-        let members: IndexMap<String, &RawValue> = self.part(object)?;
+        let members = self.raw_members(object, diagnostics)?;
         let read = |(key, raw): (String, &'a RawValue)| {
-            Some((key.clone(), self.entry(&key, raw, diagnostics)?))
+            self.entry(&key, raw, diagnostics).map(|value| (key, value))
         };
         Ok(members.into_iter().filter_map(read).collect())
     }
@@ -48,7 +67,8 @@ impl<'a> JsonFile<'a> {
         array: &'a RawValue,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Vec<T>, Diagnostic> {
-        let items: Vec<&RawValue> = self.part(array)?;
+        let items: Vec<&RawValue> = self.part(array.get(), diagnostics)?;
+        self.check_count(items.len())?;
         let read = |(at, raw)| self.entry(&format!("[{at}]"), raw, diagnostics);
         Ok(items.into_iter().enumerate().filter_map(read).collect())
     }
@@ -60,30 +80,34 @@ impl<'a> JsonFile<'a> {
         raw: &'a RawValue,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<T> {
-        // Finding a line reads the file from its start, so only the first few get one.
-        const PLACED: usize = 100;
-        let error = match object(raw.get()) {
-            Ok(value) => return Some(value),
-            Err(error) => error,
+        let report = |error| {
+            let subject = format!("`{}` is left out: ", shorten(key, 120));
+            diagnostics.push(self.problem(&subject, raw.get(), &error, diagnostics));
         };
-        let problem = Diagnostic::new(
-            self.path,
-            format!("`{}` is left out: {}", shorten(key, 120), advice(&error)),
+        object(raw.get()).map_err(report).ok()
+    }
+
+    fn check_count(self, count: usize) -> Result<(), Diagnostic> {
+        if count <= MAX_ENTRIES {
+            return Ok(());
+        }
+        let message = format!(
+            "has a list of {count} entries, and the limit is {MAX_ENTRIES}. Split it into several sources."
         );
-        diagnostics.push(if diagnostics.len() < PLACED {
-            self.place(problem, raw.get(), &error)
-        } else {
-            problem
-        });
-        None
+        Err(Diagnostic::new(self.path, message))
     }
 
-    fn parse_slice<T: Deserialize<'a>>(self, slice: &'a str) -> Result<T, Diagnostic> {
-        serde_json::from_str(slice)
-            .map_err(|error| self.place(Diagnostic::new(self.path, advice(&error)), slice, &error))
-    }
-
-    fn place(self, problem: Diagnostic, slice: &str, error: &serde_json::Error) -> Diagnostic {
+    fn problem(
+        self,
+        subject: &str,
+        slice: &str,
+        error: &serde_json::Error,
+        known: &[Diagnostic],
+    ) -> Diagnostic {
+        let problem = Diagnostic::new(self.path, format!("{subject}{}", advice(error)));
+        if known.len() >= PROBLEMS_PLACED {
+            return problem;
+        }
         let before = &self.text[..slice.as_ptr().addr() - self.text.as_ptr().addr()];
         let line = before.matches('\n').count() + error.line();
         let indent =

@@ -88,7 +88,7 @@ pub(super) fn read_components<'a>(
 ) -> Result<(), Diagnostic> {
     let mut reader = Reader::new(files, contents);
     // One at a time, since a parsed row is many times the size of the component that it gives.
-    for (key, row) in file.part::<IndexMap<String, &RawValue>>(components)? {
+    for (key, row) in file.raw_members(components, &reader.contents.diagnostics)? {
         let Some(row) = file.entry(&key, row, &mut reader.contents.diagnostics) else { continue };
         let component = reader.component(file, key, row, true);
         reader.contents.components.push(Arc::new(component));
@@ -172,7 +172,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         let reference = row
             .stories
             .filter(|raw| !is_list(raw))
-            .and_then(|raw| file.part::<Reference>(raw).ok());
+            .and_then(|raw| serde_json::from_str::<Reference>(raw.get()).ok());
         if let Some(reference) = reference {
             let Some((stories_file, Some(docs))) = self.follow::<Option<Row<'a>>>(file, &reference)
             else {
@@ -201,7 +201,8 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     fn doc(&mut self, file: JsonFile<'a>, key: String, row: DocRow) -> Doc {
         let mut error = error_text(row.error);
-        let page = match row.mdx.map(|reference| self.resolver.follow(file, &reference.target)) {
+        let known = &self.contents.diagnostics;
+        let page = match row.mdx.map(|it| self.resolver.follow(file, &it.target, known)) {
             None => DocRow::default(),
             Some(Ok((_, page))) => page,
             Some(Err(problem)) => {
@@ -226,7 +227,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         from: JsonFile<'a>,
         reference: &Reference,
     ) -> Option<(JsonFile<'a>, T)> {
-        let target = self.resolver.follow(from, &reference.target);
+        let target = self.resolver.follow(from, &reference.target, &self.contents.diagnostics);
         self.or_report(target)
     }
 

@@ -19,10 +19,11 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
+pub use component_list::is_component_list;
 pub use elements::{join_elements, read_elements};
-use json::JsonFile;
+pub(crate) use json::JsonFile;
 pub use overrides::{apply_axe_results, apply_overrides};
-pub use refs::MAX_REFERENCED_FILES;
+use refs::MAX_REFERENCED_FILES;
 
 use crate::{
     Component, Contents, Diagnostic,
@@ -85,6 +86,12 @@ impl Files {
             (None, Some(Fetched::Absent)) => [STORYBOOK_FILES, OTHER_FILES].concat(),
             (None, _) => STORYBOOK_FILES.to_vec(),
         }
+    }
+
+    /// The size of all files together.
+    pub fn bytes(&self) -> usize {
+        let size = |file: &Fetched| if let Fetched::Found(bytes) = file { bytes.len() } else { 0 };
+        self.fetched.values().map(size).sum()
     }
 
     fn open(&self, path: &str) -> Option<Result<JsonFile<'_>, Diagnostic>> {
@@ -186,6 +193,16 @@ struct Document<'a> {
     extras: Option<ManifestExtras<'a>>,
 }
 
+impl<'a> Document<'a> {
+    fn has_elements(&self) -> bool {
+        self.directives.is_some() || self.modules.is_some()
+    }
+
+    fn component_list(&self) -> Option<&'a RawValue> {
+        self.components.filter(|it| it.get().starts_with('[') && !self.has_elements())
+    }
+}
+
 struct Reading<'a> {
     files: &'a Files,
     contents: Contents,
@@ -197,10 +214,10 @@ impl<'a> Reading<'a> {
     fn add(&mut self, file: JsonFile<'a>) -> Result<Written, Diagnostic> {
         let document: Document<'a> = file.parse()?;
         let contents = &mut self.contents;
-        let kind = if document.directives.is_some() || document.modules.is_some() {
+        let kind = if document.has_elements() {
             self.elements.extend(elements::read(file, &document, &mut contents.diagnostics)?);
             Kind::Elements
-        } else if let Some(list) = document.components.filter(|it| it.get().starts_with('[')) {
+        } else if let Some(list) = document.component_list() {
             component_list::read(file, list, contents)?;
             Kind::Components
         } else if let Some(components) = document.components {

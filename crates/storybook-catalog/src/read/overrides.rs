@@ -48,13 +48,6 @@ struct Notes {
     requirements: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "a JSON object")]
-struct AxeResults<'a> {
-    #[serde(borrow)]
-    components: &'a RawValue,
-}
-
 /// Lays an overrides file over the contents. What cannot be used becomes a diagnostic.
 pub fn apply_overrides(contents: &mut Contents, path: &str, bytes: &[u8]) {
     let applied = JsonFile::new(path, bytes).and_then(|file| overrides(contents, file));
@@ -64,17 +57,19 @@ pub fn apply_overrides(contents: &mut Contents, path: &str, bytes: &[u8]) {
 /// Gives components the results of an `a11y-results.json`, unless they have later ones.
 pub fn apply_axe_results(contents: &mut Contents, path: &str, bytes: &[u8]) {
     let reports = JsonFile::new(path, bytes).and_then(|file| {
-        file.members::<AxeReport>(
-            file.parse::<AxeResults<'_>>()?.components,
-            &mut contents.diagnostics,
-        )
+        // Other tools write files of this name too, in formats of their own.
+        let members = file.raw_members(file.parse()?, &[]).unwrap_or_default();
+        match members.get("components").filter(|it| it.get().starts_with('{')) {
+            Some(reports) => file.members::<AxeReport>(reports, &mut contents.diagnostics),
+            None => Ok(Vec::new()),
+        }
     });
     for (name, report) in
         reports.map_err(|problem| contents.diagnostics.push(problem)).unwrap_or_default()
     {
         for component in named(&mut contents.components, &name) {
             let known = &mut component.curation.a11y.axe_report;
-            if report.passed + report.failed > 0
+            if report.tests() > 0
                 && known.as_ref().is_none_or(|known| known.run_at <= report.run_at)
             {
                 *known = Some(report.clone());

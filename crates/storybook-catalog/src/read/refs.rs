@@ -1,6 +1,6 @@
 //! `$ref` in v1 manifests: a path relative to the manifest, then a JSON Pointer.
 
-use std::{collections::hash_map::Entry, sync::LazyLock};
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use percent_encoding::percent_decode_str;
@@ -16,7 +16,9 @@ use crate::{
 };
 
 /// The most files that one source's `$ref`s may name.
-pub const MAX_REFERENCED_FILES: usize = 30_000;
+pub(super) const MAX_REFERENCED_FILES: usize = 30_000;
+/// How many times over `$ref`s may read a source's files. Storybook refers to each part once.
+const MAX_REREADS: usize = 8;
 
 /// The files that a manifest refers to, found without building its entries.
 pub(super) fn referenced_files(file: JsonFile<'_>) -> Vec<String> {
@@ -54,13 +56,16 @@ fn split(from: &str, reference: &str) -> Option<(String, String)> {
 pub(super) struct Resolver<'a> {
     files: &'a Files,
     /// Objects already split into members, by address: many pointers pass through the same ones.
-    objects: FxHashMap<usize, IndexMap<String, &'a RawValue>>,
-    roots: FxHashMap<String, (JsonFile<'a>, &'a RawValue)>,
+    objects: FxHashMap<usize, Result<IndexMap<String, &'a RawValue>, Diagnostic>>,
+    roots: FxHashMap<String, Result<(JsonFile<'a>, &'a RawValue), Diagnostic>>,
+    /// How many more bytes may be read, so that a small manifest cannot repeat a large part without end.
+    room: usize,
 }
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(files: &'a Files) -> Self {
-        Self { files, objects: FxHashMap::default(), roots: FxHashMap::default() }
+        let room = files.bytes().saturating_mul(MAX_REREADS);
+        Self { files, objects: FxHashMap::default(), roots: FxHashMap::default(), room }
     }
 
     /// The value that `reference` in `from` points at, and the file it stands in.
@@ -68,47 +73,49 @@ impl<'a> Resolver<'a> {
         &mut self,
         from: JsonFile<'a>,
         reference: &str,
+        known: &[Diagnostic],
     ) -> Result<(JsonFile<'a>, T), Diagnostic> {
-        let (path, pointer) = split(from.path, reference).ok_or_else(|| {
+        let not_followed = |why: &str| {
             let reference = shorten(reference, 200);
-            Diagnostic::new(from.path, format!("`$ref` {reference:?} is not a JSON file inside this Storybook, so it was not followed."))
-        })?;
-        let (file, mut value) = self.root(path)?;
+            Diagnostic::new(
+                from.path,
+                format!("`$ref` {reference:?} {why}, so it was not followed."),
+            )
+        };
+        let (path, pointer) = split(from.path, reference)
+            .ok_or_else(|| not_followed("is not a JSON file inside this Storybook"))?;
+        let root = self.roots.entry(path).or_insert_with_key(|path| root(self.files, path));
+        let (file, mut value) = root.clone()?;
         for token in pointer.split('/').skip(1) {
-            let address = value.get().as_ptr().addr();
-            let members = match self.objects.entry(address) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => place.insert(file.part(value)?),
-            };
+            let members = self.objects.entry(value.get().as_ptr().addr());
+            let members = members.or_insert_with(|| file.raw_members(value, known));
+            let members = members.as_ref().map_err(Clone::clone)?;
             value = members.get(&token.replace("~1", "/").replace("~0", "~")).ok_or_else(|| {
-                Diagnostic::new(
-                    file.path,
-                    format!(
-                        "has nothing at `{}`. Publish all files of one build together.",
-                        shorten(&pointer, 200)
-                    ),
-                )
+                let pointer = shorten(&pointer, 200);
+                let message =
+                    format!("has nothing at `{pointer}`. Publish all files of one build together.");
+                Diagnostic::new(file.path, message)
             })?;
         }
-        Ok((file, file.part(value)?))
-    }
-
-    fn root(&mut self, path: String) -> Result<(JsonFile<'a>, &'a RawValue), Diagnostic> {
-        if let Some(&root) = self.roots.get(&path) {
-            return Ok(root);
-        }
-        let file = self.files.open(&path).unwrap_or_else(|| {
-            let why = if self.files.fetched.contains_key(&path) {
-                "is missing. Publish the whole build, with its `services` folder.".to_owned()
-            } else {
-                format!("was not read: a source may refer to at most {MAX_REFERENCED_FILES} files.")
-            };
-            Err(Diagnostic::new(&path, why))
+        self.room = self.room.checked_sub(value.get().len()).ok_or_else(|| {
+            not_followed(&format!(
+                "is past the limit of reading the source {MAX_REREADS} times over"
+            ))
         })?;
-        let root = (file, file.parse()?);
-        self.roots.insert(path, root);
-        Ok(root)
+        Ok((file, file.part(value.get(), known)?))
     }
+}
+
+fn root<'a>(files: &'a Files, path: &str) -> Result<(JsonFile<'a>, &'a RawValue), Diagnostic> {
+    let file = files.open(path).unwrap_or_else(|| {
+        let why = if files.fetched.contains_key(path) {
+            "is missing. Publish the whole build, with its `services` folder.".to_owned()
+        } else {
+            format!("was not read: a source may refer to at most {MAX_REFERENCED_FILES} files.")
+        };
+        Err(Diagnostic::new(path, why))
+    })?;
+    Ok((file, file.parse()?))
 }
 
 #[cfg(test)]

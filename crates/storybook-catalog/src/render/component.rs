@@ -1,12 +1,17 @@
 //! The pages of components, stories and docs.
 
+use std::{collections::HashSet, sync::Arc};
+
 use itertools::Itertools;
 
-use super::{Blocks, api, fenced};
+use super::{Blocks, Said, api, fenced, inline_code, page};
 use crate::{
     Catalog, Component, Doc, Entry, Story, mdx,
     text::{counted, first_sentence, one_line, path_segments},
 };
+
+/// Where no example fits the room for them, the shortest is still shown, up to this size.
+const LONGEST_EXAMPLE_BYTES: usize = 4000;
 
 /// How many stories get their code shown, and how many bytes of it in all.
 struct Examples {
@@ -16,7 +21,7 @@ struct Examples {
 
 /// Everything about a component, most useful first.
 pub(crate) fn component(catalog: &Catalog, component: &Component) -> String {
-    let mut out = outline(catalog, component);
+    let mut out = outline(catalog, component, Said::default());
     // Where the props are unknown, examples are all there is to go by.
     let examples = if component.api.is_empty() {
         Examples { count: 8, bytes: 6000 }
@@ -33,40 +38,68 @@ pub(crate) fn component(catalog: &Catalog, component: &Component) -> String {
         );
         out.push(others.into_iter().map(story_line).join("\n"));
     }
-    let pages = component
-        .docs
-        .iter()
-        .map(|doc| (doc, page_body(catalog, doc, Some(component), 3)))
-        .collect_vec();
-    if !pages.is_empty() {
-        out.heading(2, "Docs");
+    let is_sibling =
+        |other: &&Arc<Component>| other.id != component.id && other.is_same_as(component);
+    let siblings = catalog.components.iter().filter(is_sibling).map(|it| &it.id).join(", ");
+    if !siblings.is_empty() {
+        out.push(format_args!("More stories under the ids {}.", one_line(&siblings)));
     }
-    for (doc, body) in pages {
-        out.heading(3, format_args!("{} ({})", doc.name, doc.id));
-        out.push(body);
-    }
-    api::write_long_unions(&mut out);
+    write_pages(&mut out, catalog, component);
+    out.write_appendix();
     out.text
 }
 
-/// A component's API and one example, for a reply that holds several components.
-pub fn component_brief(catalog: &Catalog, component: &Component) -> String {
-    let mut out = outline(catalog, component);
-    let shown = write_examples(&mut out, component, &Examples { count: 1, bytes: 1000 });
-    let left_out = [
-        (component.stories.len() - shown.len(), "more story", "more stories"),
-        (component.docs.len(), "docs page", "docs pages"),
-        (out.long_unions.len(), "full list of values", "full lists of values"),
-    ];
-    let left_out = left_out
-        .iter()
-        .filter(|(count, ..)| *count > 0)
-        .map(|(count, one, many)| counted(*count, one, many))
-        .join(" and ");
-    if !left_out.is_empty() {
-        out.push(format_args!("Ask for this id alone for {left_out}."));
+/// The attached pages: whole while they fit, and otherwise their start.
+fn write_pages(out: &mut Blocks, catalog: &Catalog, component: &Component) {
+    const ALL_BYTES: usize = 4000;
+    const START_BYTES: usize = 800;
+    if !component.docs.is_empty() {
+        out.heading(2, "Docs");
     }
-    out.text
+    let mut room = ALL_BYTES;
+    for doc in &component.docs {
+        out.heading(3, format_args!("{} ({})", doc.name, doc.id));
+        let body = page_body(catalog, doc, Some(component), 3);
+        let budget = if body.len() <= room { room } else { START_BYTES };
+        let Ok(start) = page(&body, budget, 1) else { continue };
+        room = room.saturating_sub(start.text.len());
+        out.push(start.text);
+        if start.count > 1 {
+            let size = body.len().div_ceil(1000);
+            out.push(format_args!("… Ask for {} to read all {size} kB.", one_line(&doc.id)));
+        }
+    }
+}
+
+/// Components in brief, for one reply: what an earlier one says, a later one refers to.
+#[derive(Debug, Default)]
+pub struct Briefs(Said);
+
+impl Briefs {
+    /// A component's API and one example.
+    pub fn next(&mut self, catalog: &Catalog, component: &Component) -> String {
+        let mut out = outline(catalog, component, std::mem::take(&mut self.0));
+        let shown = write_examples(&mut out, component, &Examples { count: 1, bytes: 1000 });
+        let counts = [
+            (component.stories.len() - shown.len(), "more story", "more stories"),
+            (component.docs.len(), "docs page", "docs pages"),
+        ];
+        let counts = counts.into_iter().filter(|(count, ..)| *count > 0);
+        let left_out = counts
+            .map(|(count, one, many)| counted(count, one, many))
+            .chain((!out.appendix.is_empty()).then(|| "All values".to_owned()))
+            .join(" and ");
+        if !left_out.is_empty() {
+            out.push(format_args!("Ask for this id alone for {left_out}."));
+        }
+        self.0 = out.said;
+        out.text
+    }
+}
+
+/// One component's API and one example, which stand alone.
+pub fn component_brief(catalog: &Catalog, component: &Component) -> String {
+    Briefs::default().next(catalog, component)
 }
 
 /// One story with its imports and code.
@@ -79,7 +112,7 @@ pub fn story(component: &Component, story: &Story) -> String {
         one_line(&story.id)
     ));
     write_deprecation(&mut out, &component.deprecated);
-    write_story(&mut out, story, &component.import, 1);
+    write_story(&mut out, story, &story.snippet, &component.import, 1);
     if story.snippet.is_empty() && story.error.is_empty() {
         out.note("No code", "this source has no snippet for the story.");
     }
@@ -104,8 +137,8 @@ fn page_body(catalog: &Catalog, doc: &Doc, owner: Option<&Component>, level: usi
     out.text
 }
 
-fn outline(catalog: &Catalog, component: &Component) -> Blocks {
-    let mut out = Blocks::default();
+fn outline(catalog: &Catalog, component: &Component, said: Said) -> Blocks {
+    let mut out = Blocks { said, ..Blocks::default() };
     out.push(format_args!("# {}\nID: {}", one_line(&component.name), one_line(&component.id)));
     write_part(&mut out, component, "", 2);
     let own_files = [&component.story_path, &component.source_path].map(|path| path_segments(path));
@@ -136,15 +169,16 @@ fn write_subcomponents(out: &mut Blocks, parent: &Component) {
 
 fn write_part(out: &mut Blocks, component: &Component, known_import: &str, level: usize) {
     write_deprecation(out, &component.deprecated);
-    out.prose(
-        if component.description.is_empty() { &component.summary } else { &component.description },
-        level,
-    );
+    let description =
+        if component.description.is_empty() { &component.summary } else { &component.description };
+    if description.trim() != component.name {
+        out.prose(description, level);
+    }
     if !known_import.contains(&component.import) {
         out.push(fenced("", &component.import));
     }
     if !component.api.selector.is_empty() {
-        out.push(format_args!("Selector: `{}`", one_line(&component.api.selector)));
+        out.push(format_args!("Selector: {}", inline_code(&component.api.selector)));
     }
     for tag in &component.tags {
         match &*tag.name {
@@ -155,7 +189,7 @@ fn write_part(out: &mut Blocks, component: &Component, known_import: &str, level
             name => out.note(&one_line(name), &tag.text),
         }
     }
-    api::write(out, &component.api, level);
+    api::write(out, &component.name, &component.api, level);
     if !component.error.is_empty() {
         out.note(
             if component.api.is_empty() { "Props unknown" } else { "Problem" },
@@ -193,18 +227,48 @@ fn write_examples<'a>(
         .stories
         .iter()
         .filter(|story| !story.snippet.is_empty() && story.deprecated.is_none());
-    let shown = usable.filter(fits).take(limit.count).collect_vec();
+    // Stories that differ only in their play function have the same code.
+    let mut shown =
+        usable.clone().unique_by(|it| &it.snippet).filter(fits).take(limit.count).collect_vec();
+    if shown.is_empty() {
+        let shortest = usable.min_by_key(|story| story.snippet.len());
+        shown.extend(shortest.filter(|story| story.snippet.len() <= LONGEST_EXAMPLE_BYTES));
+    }
     if !shown.is_empty() {
         out.heading(2, "Stories");
     }
+    let mut helpers = HashSet::new();
     for story in &shown {
         out.heading(3, format_args!("{} ({})", story.name, story.id));
-        write_story(out, story, "", 3);
+        write_story(out, story, &without_repeats(&story.snippet, &mut helpers), "", 3);
     }
     shown.into_iter().map(|story| &*story.id).collect()
 }
 
-fn write_story(out: &mut Blocks, story: &Story, import: &str, level: usize) {
+/// The code with a comment in place of each long declaration that an earlier example has.
+fn without_repeats<'a>(snippet: &'a str, helpers: &mut HashSet<&'a str>) -> String {
+    const LONG_BYTES: usize = 80;
+    let is_top_level = |&at: &usize| !snippet[at + 2..].starts_with(char::is_whitespace);
+    let ends = snippet.match_indices("\n\n").map(|(at, _)| at).filter(is_top_level);
+    let (mut code, mut start) = (String::new(), 0);
+    for end in ends {
+        let statement = &snippet[start..end];
+        let name = (["const ", "function "].iter().find_map(|it| statement.strip_prefix(it)))
+            .and_then(|rest| rest.split([' ', ':', '(', '<']).next())
+            .filter(|name| name.starts_with(char::is_alphabetic));
+        let is_one = statement.ends_with([';', '}'])
+            && statement.lines().skip(1).all(|line| !line.starts_with(char::is_alphabetic));
+        match name.filter(|_| is_one && statement.len() > LONG_BYTES && !helpers.insert(statement))
+        {
+            Some(name) => code += &format!("// {name}: as above\n"),
+            None => code += &snippet[start..end + 2],
+        }
+        start = end + 2;
+    }
+    code + &snippet[start..]
+}
+
+fn write_story(out: &mut Blocks, story: &Story, code: &str, import: &str, level: usize) {
     write_deprecation(out, &story.deprecated);
     out.prose(
         if story.description.is_empty() { &story.summary } else { &story.description },
@@ -215,7 +279,7 @@ fn write_story(out: &mut Blocks, story: &Story, import: &str, level: usize) {
         let import = if story.snippet.starts_with("<script") { "" } else { import };
         let imports =
             [import, &story.imports].into_iter().filter(|text| !text.is_empty()).join("\n");
-        out.push(fenced("", &format!("{imports}\n\n{}", story.snippet)));
+        out.push(fenced("", &format!("{imports}\n\n{code}")));
     }
     if !story.error.is_empty() {
         out.note(if story.snippet.is_empty() { "No code" } else { "Problem" }, &story.error);

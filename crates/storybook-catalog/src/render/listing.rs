@@ -39,7 +39,7 @@ pub fn entry_line(entry: Entry<'_>) -> String {
 }
 
 /// What an entry is, in a few words. Empty when it does not say.
-pub fn summary(entry: Entry<'_>) -> String {
+fn summary(entry: Entry<'_>) -> String {
     let text = match entry {
         Entry::Component(component) if !component.summary.is_empty() => &component.summary,
         Entry::Component(component) => &component.description,
@@ -47,7 +47,9 @@ pub fn summary(entry: Entry<'_>) -> String {
         Entry::Doc(doc) if !doc.summary.is_empty() && !doc.summary.starts_with('#') => &doc.summary,
         Entry::Doc(doc) => mdx::opening_paragraph(&doc.content),
     };
-    first_sentence(text, SUMMARY_BYTES)
+    let prose = text.lines().skip_while(|line| line.trim().is_empty() || line.starts_with('#'));
+    let sentence = first_sentence(&{ prose }.join("\n"), SUMMARY_BYTES);
+    if sentence == entry.label() { String::new() } else { sentence }
 }
 
 /// The first few things that could not be read, and how many there are. Empty when there are none.

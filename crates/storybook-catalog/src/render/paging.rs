@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use super::fence_after;
 use crate::text::shorten;
 
@@ -67,6 +69,8 @@ pub fn page(text: &str, budget: usize, number: usize) -> Result<Page<'_>, usize>
     let close =
         next.and_then(|next| next.fence).map(|fence| format!("\n{fence}")).unwrap_or_default();
     let later = headings.into_iter().filter(|&(at, line)| at >= end && !line.starts_with("###"));
+    // Where whole components are to come, their sections need no mention.
+    let later = later.min_set_by_key(|(_, line)| line.starts_with("##")).into_iter();
     Ok(Page {
         text: format!("{open}{}{close}", text[this.offset..end].trim_end_matches('\n')).into(),
         count: starts.len(),

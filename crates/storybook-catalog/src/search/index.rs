@@ -89,7 +89,7 @@ struct Builder<'a> {
     seen: FxHashMap<&'a str, Option<Term>>,
     concepts: Vec<vocabulary::Concept>,
     concepts_by_name: FxHashMap<String, Vec<usize>>,
-    prefix: Option<String>,
+    prefix: Option<&'a str>,
     weights: FxHashMap<Term, f32>,
     aliases: Vec<Alias>,
 }
@@ -107,7 +107,7 @@ impl SearchIndex {
             seen: FxHashMap::default(),
             concepts_by_name: names.unique().into_group_map().into_iter().collect(),
             concepts,
-            prefix: library_prefix(catalog),
+            prefix: catalog.name_prefix(),
             weights: FxHashMap::default(),
             aliases: Vec::new(),
         };
@@ -171,17 +171,6 @@ fn prior(component: &Component) -> f32 {
 fn name_keys(parts: &[&str]) -> [String; 2] {
     let stem = |word: &str| terms::stem(word).unwrap_or_else(|| word.to_lowercase());
     [stem(&parts.concat()), parts.iter().map(|part| stem(part)).sorted().collect()]
-}
-
-/// The word that most names start with, as in `DsButton` and `DsCard`.
-fn library_prefix(catalog: &Catalog) -> Option<String> {
-    let firsts = catalog.components.iter().filter_map(|component| words(&component.name).next());
-    let (word, count) = firsts
-        .map(str::to_lowercase)
-        .counts()
-        .into_iter()
-        .max_by_key(|(word, count)| (*count, word.clone()))?;
-    (count >= 3 && count * 5 > catalog.components.len() * 2).then_some(word)
 }
 
 impl<'a> Builder<'a> {
@@ -257,7 +246,7 @@ impl<'a> Builder<'a> {
     fn name(&mut self, name: &'a str, sureness: f32) {
         let mut parts = words(name).collect_vec();
         if parts.len() > 1
-            && self.prefix.as_ref().is_some_and(|prefix| parts[0].eq_ignore_ascii_case(prefix))
+            && self.prefix.is_some_and(|prefix| parts[0].eq_ignore_ascii_case(prefix))
         {
             self.field(weight::NAME, [parts.remove(0)]);
         }

@@ -42,51 +42,27 @@ impl SearchIndex {
         query: &str,
         limit: usize,
     ) -> Vec<Hit<'a>> {
-        let words = self.read_query(query);
-        let mut scores = vec![0.0_f32; self.entries.len()];
-        let (mut best, mut agreeing) = (scores.clone(), scores.clone());
-        for readings in &words {
-            best.fill(0.0);
-            for &(term, sureness) in readings {
-                let rarity = self.rarity(term);
-                for &(entry, weight) in &self.postings[term as usize] {
-                    let score = sureness * rarity * weight / (weight + 2.5);
-                    best[entry as usize] = best[entry as usize].max(score);
-                }
-            }
-            for ((score, agreeing), best) in scores.iter_mut().zip(&mut agreeing).zip(&best) {
-                *score += best;
-                *agreeing += (best / STRONG_MATCH).min(1.0);
-            }
+        let query = self.read_query(query);
+        let mut asked = FxHashMap::<Term, f32>::default();
+        for &(term, sureness) in query.iter().flatten() {
+            asked.entry(term).and_modify(|known| *known = known.max(sureness)).or_insert(sureness);
         }
-        let asked: FxHashMap<Term, f32> = words
-            .iter()
-            .flatten()
-            .copied()
-            .into_grouping_map()
-            .reduce(|a, _, b| a.max(b))
-            .into_iter()
-            .collect();
-        // Several words that agree on an entry beat one word that happens to be another's name.
-        let scores = scores
-            .iter()
-            .zip(agreeing)
-            .map(|(score, agreeing)| score * agreeing.max(1.0).powf(0.3));
-        let scored = self.entries.iter().zip(scores).filter(|(_, score)| *score > 0.0);
+        let scored = self.entries.iter().zip(self.scores(&query)).filter(|(_, score)| *score > 0.0);
         let best_first = |a: &(&Indexed, f32), b: &(&Indexed, f32)| b.1.total_cmp(&a.1);
-        let mut repeats: FxHashMap<&str, f32> = FxHashMap::default();
+        let mut namesakes: FxHashMap<&str, (Entry<'_>, f32)> = FxHashMap::default();
         let ranked = scored
             .map(|(entry, score)| {
-                (entry, (score + self.name_bonus(entry, &asked, words.len())) * entry.prior)
+                (entry, (score + self.name_bonus(entry, &asked, query.len())) * entry.prior)
             })
             .sorted_by(best_first)
             // Many story files about one component must not crowd out the others.
-            .map(|(entry, score)| {
-                let share = repeats
-                    .entry(catalog.entry(entry.key).label())
-                    .and_modify(|share| *share *= 0.8)
-                    .or_insert(1.0);
-                (entry, score * *share)
+            .filter_map(|(indexed, score)| {
+                let entry = catalog.entry(indexed.key);
+                let (best, share) = namesakes.entry(entry.label()).or_insert((entry, 1.0));
+                let is_repeat = matches!((*best, entry), (Entry::Component(a), Entry::Component(b)) if a.id != b.id && a.is_same_as(b));
+                let score = score * *share;
+                *share *= 0.8;
+                (!is_repeat).then_some((indexed, score))
             })
             .k_smallest_by(limit, |a, b| best_first(a, b).then(a.0.key.cmp(&b.0.key)))
             .collect_vec();
@@ -100,6 +76,31 @@ impl SearchIndex {
             Hit { entry, score, members, stories }
         };
         ranked.into_iter().filter(|(_, score)| *score >= floor).map(hit).collect()
+    }
+
+    /// How well the query's words fit each entry, in the order of the entries.
+    fn scores(&self, query: &[Readings]) -> impl Iterator<Item = f32> {
+        let mut scores = vec![0.0_f32; self.entries.len()];
+        let (mut best, mut agreeing) = (scores.clone(), scores.clone());
+        for readings in query {
+            best.fill(0.0);
+            for &(term, sureness) in readings {
+                let rarity = self.rarity(term);
+                for &(entry, weight) in &self.postings[term as usize] {
+                    let score = sureness * rarity * weight / (weight + 2.5);
+                    best[entry as usize] = best[entry as usize].max(score);
+                }
+            }
+            for ((score, agreeing), best) in scores.iter_mut().zip(&mut agreeing).zip(&best) {
+                *score += best;
+                *agreeing += (best / STRONG_MATCH).min(1.0);
+            }
+        }
+        // Several words that agree on an entry beat one word that happens to be another's name.
+        scores
+            .into_iter()
+            .zip(agreeing)
+            .map(|(score, agreeing)| score * agreeing.max(1.0).powf(0.3))
     }
 
     fn read_query(&self, query: &str) -> Vec<Readings> {
@@ -184,19 +185,10 @@ impl SearchIndex {
         };
         let own = terms(&component.name).collect_vec();
         let matches = |name: &'a str| {
-            let (matching, all) = terms(name).filter(|term| !own.contains(term)).fold(
-                (0, 0),
-                |(matching, all), term| {
-                    (
-                        matching
-                            + usize::from(
-                                asked.get(&term).is_some_and(|sureness| *sureness >= 0.6),
-                            ),
-                        all + 1,
-                    )
-                },
-            );
-            matching > 0 && matching * 2 > all
+            let is_asked = |term| asked.get(&term).is_some_and(|sureness| *sureness >= 0.6);
+            let others = terms(name).filter(|term| !own.contains(term));
+            // More than half of them.
+            others.map(|term| if is_asked(term) { 1 } else { -1 }).sum::<i32>() > 0
         };
         let api = &component.api;
         let members = api

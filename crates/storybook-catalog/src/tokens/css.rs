@@ -8,11 +8,11 @@ use regex::Regex;
 
 use super::{
     resolve::Declaration,
-    selector::{self, Reach},
+    selector::{self, MAX_THEME_NAME_BYTES, Reach},
 };
 use crate::{
     jsdoc::{split_tags, take_tag},
-    text::{fold, one_line},
+    text::{fold, one_line, shorten},
 };
 
 const MAX_DEPTH: usize = 16;
@@ -107,11 +107,13 @@ fn block(
 }
 
 fn combine(a: &str, b: &str) -> String {
-    [a, b].into_iter().filter(|name| !name.is_empty()).dedup().join(" ")
+    let name = [a, b].into_iter().filter(|name| !name.is_empty()).dedup().join(" ");
+    shorten(&name, MAX_THEME_NAME_BYTES).into_owned()
 }
 
 fn enter(prelude: &str, outer: Option<&Reach>, condition: &str) -> (Option<Reach>, String) {
-    let (keyword, rest) = prelude.split_at(prelude.find([' ', '(', '\n']).unwrap_or(prelude.len()));
+    let (keyword, rest) = prelude
+        .split_at(prelude.find(|c: char| c.is_whitespace() || c == '(').unwrap_or(prelude.len()));
     let reach = match keyword {
         "@media" => return (outer.cloned(), combine(condition, &selector::media_theme(rest))),
         "@variant" => return (outer.cloned(), combine(condition, rest.trim())),

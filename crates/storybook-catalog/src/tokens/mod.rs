@@ -26,7 +26,7 @@ mod w3c;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, model::is_default, text::fold};
+use crate::{Diagnostic, model::is_default, read::JsonFile, text::fold};
 pub use kind::TokenKind;
 pub use measure::Measure;
 pub use resolve::TokenReader;
@@ -106,6 +106,11 @@ impl Near<'_> {
 }
 
 impl Tokens {
+    /// Reads the file at [`TOKENS_MANIFEST`].
+    pub fn from_manifest(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        JsonFile::new(TOKENS_MANIFEST, bytes)?.parse()
+    }
+
     /// The token of this name in any spelling: `color/primary` finds `--color-primary`.
     pub fn get(&self, name: &str) -> Option<&Token> {
         let folded = fold(name);

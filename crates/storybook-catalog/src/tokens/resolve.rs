@@ -13,7 +13,10 @@ use crate::{Diagnostic, text::fold};
 const MAX_DEPTH: usize = 24;
 /// A value that would grow past this keeps its references.
 const MAX_VALUE_BYTES: usize = 2000;
+/// So do all further values of a theme, once those before them add up to this.
+const MAX_THEME_BYTES: usize = 4 << 20;
 const MAX_THEMES: usize = 32;
+const MAX_TOKENS: usize = 20_000;
 
 /// One value that a file gives a name.
 #[derive(Debug, Clone, Default)]
@@ -42,8 +45,8 @@ impl TokenReader {
     }
 
     /// Adds a design-token file.
-    pub fn token_file(&mut self, path: &str, text: &str) {
-        match w3c::read(path, text.trim_start_matches('\u{feff}')) {
+    fn token_file(&mut self, path: &str, text: &str) {
+        match w3c::read(path, text) {
             Ok(declarations) => self.add(path, declarations),
             Err(problem) => self.problem(problem),
         }
@@ -74,19 +77,26 @@ impl TokenReader {
 
     /// The tokens, with their references resolved.
     pub fn finish(mut self) -> Tokens {
+        if self.declared.len() > MAX_TOKENS {
+            self.problem(too_many(self.declared.len(), MAX_TOKENS, "tokens"));
+            self.declared.truncate(MAX_TOKENS);
+        }
         let declarations = || self.declared.values().flatten();
         let switches = declarations().any(|it| it.value.contains("light-dark(")).then_some("dark");
         let named = declarations().map(|it| &*it.theme);
         let mut themes = std::iter::once("").chain(named).chain(switches).unique().collect_vec();
         if themes.len() > MAX_THEMES {
-            let message =
-                format!("only the first {MAX_THEMES} of {} themes are read.", themes.len());
-            self.diagnostics.push(Diagnostic::new("tokens", message));
+            self.diagnostics.push(too_many(themes.len(), MAX_THEMES, "themes"));
             themes.truncate(MAX_THEMES);
         }
         let mut resolvers = themes
             .iter()
-            .map(|theme| Resolver { declared: &self.declared, theme, known: FxHashMap::default() })
+            .map(|theme| Resolver {
+                declared: &self.declared,
+                theme,
+                known: FxHashMap::default(),
+                room: MAX_THEME_BYTES,
+            })
             .collect_vec();
         let mut tokens =
             self.declared.iter().map(|(name, own)| token(name, own, &mut resolvers)).collect_vec();
@@ -94,6 +104,10 @@ impl TokenReader {
         self.files.sort_by(|_, a, _, b| b.cmp(a));
         Tokens { tokens, files: self.files.into_keys().collect(), diagnostics: self.diagnostics }
     }
+}
+
+fn too_many(count: usize, limit: usize, what: &str) -> Diagnostic {
+    Diagnostic::new("tokens", format!("only the first {limit} of {count} {what} are read."))
 }
 
 fn token<'a>(name: &'a str, declarations: &[Declaration], resolvers: &mut [Resolver<'a>]) -> Token {
@@ -153,6 +167,7 @@ struct Resolver<'a> {
     theme: &'a str,
     /// `None` while a name is being resolved, and for one that cannot be.
     known: FxHashMap<&'a str, Option<String>>,
+    room: usize,
 }
 
 impl<'a> Resolver<'a> {
@@ -171,12 +186,13 @@ impl<'a> Resolver<'a> {
         let written = self.written(name)?;
         self.known.insert(name, None);
         let value = self.expand(written, depth);
+        self.room = self.room.checked_sub(value.as_ref().map_or(0, String::len))?;
         self.known.insert(name, value.clone());
         value
     }
 
     fn expand(&mut self, mut rest: &'a str, depth: usize) -> Option<String> {
-        if depth > MAX_DEPTH {
+        if depth > MAX_DEPTH || rest.len() > MAX_VALUE_BYTES {
             return None;
         }
         let mut text = String::new();

@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use crate::text::{lowercase_words, one_line};
+use crate::text::{lowercase_words, one_line, shorten};
+
+/// Every declaration holds a copy of its theme's name.
+pub(super) const MAX_THEME_NAME_BYTES: usize = 200;
 
 const THEME_WORDS: [&str; 8] =
     ["theme", "mode", "scheme", "dark", "light", "contrast", "brand", "density"];
@@ -55,6 +58,7 @@ fn single(selector: &str) -> Reach {
         .filter(|name| !name.is_empty())
         .unique()
         .join(" ");
+    let name = shorten(&name, MAX_THEME_NAME_BYTES).into_owned();
     let is_compound = !selector.trim().contains([' ', '>']);
     // `.Button--dark` has a theme word too.
     let is_plain = |part: &&str| {
@@ -84,7 +88,7 @@ fn theme_name(part: &str) -> String {
     let after =
         all.iter().rposition(|word| FILLER.contains(&&**word)).filter(|at| at + 1 < all.len());
     let own = all[after.unwrap_or(0)..].iter().filter(|word| !FILLER.contains(&&***word));
-    { own }.join("-")
+    shorten(&{ own }.join("-"), MAX_THEME_NAME_BYTES).into_owned()
 }
 
 /// `dark` for `(prefers-color-scheme: dark)`; any other condition names itself.

@@ -88,7 +88,7 @@ fn token_files_become_css_values() {
         "color.red: #ff0000\ncolor.danger: #ff0000 = color.red // Errors.\ncolor.old: #ff0000 = color.danger // @deprecated\n\
          gap: 4px\nraised: 0px 1px 2px 0px #ff0000\nout: cubic-bezier(0, 0, 0.5, 1)"
     );
-    assert!(read("a.tokens.json", "{").answer("").contains("a.tokens.json: not valid JSON"));
+    assert!(read("a.tokens.json", "{,").answer("").contains("a.tokens.json:1:2: not valid JSON"));
 }
 
 #[test]
@@ -141,6 +141,38 @@ fn deep_nesting_and_exploding_references_end() {
         );
     }
     assert!(read("a.css", &"a{--a:1;".repeat(50_000)).tokens.is_empty());
+}
+
+#[test]
+fn a_small_file_cannot_become_a_huge_one() {
+    let (long, many) = ("x".repeat(50_000), 0..1000);
+    let pointers = vec![json!({"$ref": "#/a/$value/part"}); many.len()];
+    let members =
+        serde_json::Map::from_iter(many.clone().map(|at| (format!("a{at}"), json!({"$value": 1}))));
+    let declarations = many.map(|at| format!("--a{at}: 1;")).join("");
+    for (path, text) in [
+        ("a.json", json!({"a": {"$value": {"part": long}}, "b": {"$value": pointers}}).to_string()),
+        ("a.json", json!({"$deprecated": long, &long: members}).to_string()),
+        ("a.css", format!(".theme-{long} {{ {declarations} }}")),
+        ("a.css", format!("@media {long} {{ :root {{ {declarations} }} }}")),
+        ("a.css", format!(":root {{ --a: {} }}", "var(--b,)".repeat(100_000))),
+    ] {
+        let tokens = read(path, &text);
+        assert!(!tokens.tokens.is_empty() && json!(tokens).to_string().len() < 10 * text.len());
+    }
+    let css = (0..20_001).map(|at| format!("--a{at}: 1;")).join("");
+    let tokens = read("a.css", &format!(":root {{ {css} }}"));
+    assert_eq!(tokens.tokens.len(), 20_000);
+    assert_eq!(tokens.diagnostics[0].message, "only the first 20000 of 20001 tokens are read.");
+}
+
+#[test]
+fn json_with_a_byte_order_mark_and_crlf_reads_the_same() {
+    let saved = |json: &serde_json::Value| format!("\u{feff}{json:#}").replace('\n', "\r\n");
+    let file = json!({"gap": {"$value": "4px"}});
+    let tokens = read("a.tokens.json", &file.to_string());
+    assert_eq!(read("a.tokens.json", &saved(&file)), tokens);
+    assert_eq!(Tokens::from_manifest(saved(&json!(tokens)).as_bytes()), Ok(tokens));
 }
 
 proptest! {

@@ -6,8 +6,14 @@ use serde_json::Value;
 use super::resolve::Declaration;
 use crate::{
     Diagnostic,
-    text::{lowercase_words, one_line},
+    read::JsonFile,
+    text::{lowercase_words, one_line, shorten},
 };
+
+/// The most that is kept of a group's name, type or advice, which each of its tokens repeats.
+const MAX_INHERITED_BYTES: usize = 300;
+/// A pointer to a larger part of a value stays a reference.
+const MAX_PART_BYTES: usize = 300;
 
 /// The members of each composite value, in the order that CSS writes them.
 const COMPOSITES: [&[&str]; 4] = [
@@ -18,8 +24,7 @@ const COMPOSITES: [&[&str]; 4] = [
 ];
 
 pub(super) fn read(path: &str, text: &str) -> Result<Vec<Declaration>, Diagnostic> {
-    let root: Value = serde_json::from_str(text)
-        .map_err(|error| Diagnostic::new(path, format!("not valid JSON ({error}). Correct it.")))?;
+    let root: Value = JsonFile::new(path, text.as_bytes())?.parse()?;
     // The format has no themes; teams keep a file or a folder for each.
     let place = lowercase_words(&path.rsplit(['/', '\\']).take(2).join(" "));
     let theme = ["dark", "light"].into_iter().find(|theme| place.iter().any(|word| word == theme));
@@ -34,19 +39,22 @@ pub(super) fn read(path: &str, text: &str) -> Result<Vec<Declaration>, Diagnosti
 fn group(root: &Value, node: &Value, mut own: Declaration, found: &mut Vec<Declaration>) {
     let Value::Object(members) = node else { return };
     let text = |keys: [&str; 2]| keys.iter().find_map(|key| members.get(*key)?.as_str());
-    own.declared_type = text(["$type", "type"]).map_or(own.declared_type, str::to_owned);
+    let bounded = |text: &str| shorten(text, MAX_INHERITED_BYTES).into_owned();
+    own.name = bounded(&own.name);
+    own.declared_type = text(["$type", "type"]).map_or(own.declared_type, bounded);
     own.deprecated = match members.get("$deprecated") {
-        Some(Value::String(advice)) => Some(advice.clone()),
+        Some(Value::String(advice)) => Some(bounded(advice)),
         Some(Value::Bool(is_deprecated)) => is_deprecated.then(String::new),
         _ => own.deprecated,
     };
-    let older =
-        members.get("value").filter(|value| !value.is_object() || text(["type", "type"]).is_some());
+    let older = members
+        .get("value")
+        .filter(|value| !value.is_object() || members.get("type").is_some_and(Value::is_string));
     let pointer = members.contains_key("$ref").then_some(node);
     if let Some(value) =
         members.get("$value").or(older).or(pointer).filter(|_| !own.name.is_empty())
     {
-        let value = match (&*own.declared_type, css(root, value, 0)) {
+        let value = match (&*own.declared_type, css(root, value, false)) {
             ("cubicBezier", points) if value.is_array() => format!("cubic-bezier({points})"),
             (_, value) => value,
         };
@@ -65,8 +73,8 @@ fn group(root: &Value, node: &Value, mut own: Declaration, found: &mut Vec<Decla
 }
 
 /// A value as CSS writes it. References to tokens stay in braces.
-fn css(root: &Value, value: &Value, pointers: usize) -> String {
-    let part = |value: &Value| css(root, value, pointers);
+fn css(root: &Value, value: &Value, is_pointed_at: bool) -> String {
+    let part = |value: &Value| css(root, value, is_pointed_at);
     let members = match value {
         Value::String(text) => return one_line(text).replace(".$root}", "}"),
         Value::Array(items) => return items.iter().map(part).join(", "),
@@ -76,7 +84,9 @@ fn css(root: &Value, value: &Value, pointers: usize) -> String {
     if let Some(pointer) = value["$ref"].as_str().map(|pointer| pointer.trim_start_matches('#')) {
         let token = pointer.trim_end_matches("/$value");
         return match root.pointer(pointer) {
-            Some(target) if token.contains("/$value/") && pointers == 0 => css(root, target, 1),
+            Some(target) if token.contains("/$value/") && !is_pointed_at && is_small(target) => {
+                css(root, target, true)
+            }
             _ => format!("{{{}}}", token.trim_start_matches('/').replace('/', ".")),
         };
     }
@@ -102,6 +112,10 @@ fn css(root: &Value, value: &Value, pointers: usize) -> String {
         }
         None => members.iter().map(|(key, value)| format!("{key}: {}", part(value))).join("; "),
     }
+}
+
+fn is_small(value: &Value) -> bool {
+    serde_json::to_writer(&mut [0; MAX_PART_BYTES][..], value).is_ok()
 }
 
 fn color(space: &str, components: &[String], value: &Value) -> String {

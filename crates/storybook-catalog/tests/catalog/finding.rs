@@ -54,6 +54,20 @@ fn an_entry_answers_to_its_id_name_title_and_story_ids() {
 }
 
 #[test]
+fn several_story_files_of_one_component_are_one_answer() {
+    let select = |title: &str, stories: usize| {
+        let stories = Vec::from_iter((0..stories).map(|at| json!({"name": format!("S{at}")})));
+        json!({"name": "Select", "stories": stories, "storybookMcp": {"title": title, "sourcePath": "./Select.tsx"}})
+    };
+    let catalog = catalog_of(json!({
+        "visual": select("Visual/Select", 1), "main": select("Forms/Select", 2), "async": select("Forms/Select/Async", 3),
+    }));
+    assert_eq!(found(&catalog, "select"), ["main"]);
+    assert!(crate::page(&catalog, "select").ends_with("More stories under the ids visual, async."));
+    assert_eq!(catalog.search("select", 5).len(), 1);
+}
+
+#[test]
 fn names_alone_carry_a_search() {
     let catalog = named(
         "XButton XIconButton XDialog XSnackbar XDatePicker XColorPicker XCheckbox XSwitch XDataTable XAvatar XSpinner XTextField",

@@ -2,9 +2,11 @@
 
 mod elements;
 mod finding;
+mod limits;
 mod manifests;
 mod mdx;
 mod properties;
+mod replies;
 
 use serde_json::{Value, json};
 use storybook_catalog::{

@@ -1,6 +1,9 @@
 use insta::assert_snapshot;
 use serde_json::json;
-use storybook_catalog::read::{COMPONENTS_MANIFEST, DOCS_MANIFEST, ReadError, STORY_INDEX};
+use storybook_catalog::{
+    Catalog, Contents,
+    read::{COMPONENTS_MANIFEST, DOCS_MANIFEST, ReadError, STORY_INDEX, apply_axe_results},
+};
 
 use crate::{catalog, catalog_of, page, read};
 
@@ -145,41 +148,52 @@ fn an_unreadable_manifest_names_the_file_the_place_and_the_fix() {
 }
 
 #[test]
-fn a_byte_order_mark_and_crlf_change_nothing() {
-    let clean = format!("{:#}", json!({"v": 0, "components": {"a": {"name": "A"}}}));
-    let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-    assert_eq!(
-        read(&[(COMPONENTS_MANIFEST, saved)]).unwrap(),
-        read(&[(COMPONENTS_MANIFEST, clean)]).unwrap()
-    );
+fn a_byte_order_mark_and_crlf_change_nothing_in_any_format() {
+    let text = "First line\n\nSecond.\n@deprecated Use B.\n";
+    let story = json!({"name": "One", "description": text, "snippet": "<A\n  b\n/>"});
+    let element = json!({"name": "A", "tagName": "x-a", "description": text, "attributes": [{"name": "b", "description": text}]});
+    let class = json!({"name": "A", "rawdescription": text, "inputsClass": [{"name": "b", "rawdescription": text}]});
+    let example = json!({"name": "One", "storyId": "a--one", "jsx": "<A\n    b\n  />"});
+    let row = json!({"name": "A", "reactDocgen": {"description": text, "props": {"b": {"description": text}}}, "stories": [story]});
+    for files in [
+        vec![(COMPONENTS_MANIFEST, json!({"v": 0, "components": {"a": row}}))],
+        vec![
+            (
+                COMPONENTS_MANIFEST,
+                json!({"v": 1, "components": {"a": {"docgen": {"$ref": "../dé sign.json"}}}}),
+            ),
+            ("dé sign.json", row.clone()),
+        ],
+        vec![(DOCS_MANIFEST, json!({"docs": {"a": {"title": "A", "content": text}}}))],
+        vec![(STORY_INDEX, json!({"entries": {"a--one": {"title": "A", "name": "One"}}}))],
+        vec![("custom-elements.json", json!({"modules": [{"declarations": [element]}]}))],
+        vec![("documentation.json", json!({"directives": [class]}))],
+        vec![(
+            "components.json",
+            json!({"schemaVersion": "1", "components": [{"name": "A", "description": text, "examples": [example]}]}),
+        )],
+    ] {
+        let shown = |save: fn(String) -> String| {
+            let saved =
+                Vec::from_iter(files.iter().map(|(path, json)| (*path, save(format!("{json:#}")))));
+            let catalog = Catalog::new(read(&saved).unwrap());
+            assert_eq!(catalog.diagnostics, []);
+            [catalog.listing(true), page(&catalog, "A")].join("\n")
+        };
+        // A generator on Windows also copies its source's line ends into the strings.
+        let on_windows =
+            |json: String| format!("\u{feff}{json}").replace('\n', "\r\n").replace("\\n", "\\r\\n");
+        assert_eq!(shown(on_windows), shown(|json| json));
+    }
 }
 
 #[test]
-fn text_cannot_forge_or_swallow_structure() {
-    let catalog = catalog_of(
-        json!({"a": {"name": "A\n# Docs", "description": "## Props\u{1b}\r\n```\nnever closed", "reactDocgen": {"props": {"x": {"description": "one\n```\ntwo"}}}}}),
-    );
-    assert_eq!(catalog.listing(false).lines().count(), 3);
-    assert_eq!(
-        page(&catalog, "a"),
-        "# A # Docs\nID: a\n\n#### Props\n```\nnever closed\n```\n\n## Props\n\n````ts\nx?: unknown // one ``` two\n````"
-    );
-}
-
-#[test]
-fn a_long_union_is_written_once_on_a_page_of_its_own() {
-    let icons = (0..200).map(|at| format!("'icon{at}'")).collect::<Vec<_>>().join(" | ");
-    let icon = json!({"type": {"name": format!("{icons} | ReactNode")}});
-    let catalog =
-        catalog_of(json!({"a": {"reactComponentMeta": {"props": {"start": icon, "end": icon}}}}));
-    let [first, second] = [1, 2].map(|number| {
-        storybook_catalog::render::page(page(&catalog, "a"), 9000, number).unwrap().text
-    });
-    assert!(
-        first.ends_with(
-            "'icon11' | …188 more (start #1 in All values) | ReactNode\nend?: Props[\"start\"]\n```"
-        ),
-        "{first}"
-    );
-    assert_eq!(second, format!("## All values\n\n```\nstart #1: {icons}\n```"));
+fn axe_results_of_another_tool_are_no_problem() {
+    let mut contents = Contents::default();
+    for text in [r#"[{"violations": []}]"#, r#"{"violations": []}"#, r#"{"components": []}"#] {
+        apply_axe_results(&mut contents, "a11y-results.json", text.as_bytes());
+    }
+    assert_eq!(contents.diagnostics, []);
+    apply_axe_results(&mut contents, "a11y-results.json", b"{");
+    assert_eq!(contents.diagnostics.len(), 1);
 }

@@ -60,12 +60,4 @@ fn what_only_a_browser_can_fill_in_is_counted() {
 #[test]
 fn a_page_that_cannot_be_parsed_is_still_shown() {
     assert!(convert("Text <div> never closed").ends_with("```mdx\nText <div> never closed\n```"));
-    for nested in [
-        "<a>".repeat(50_000),
-        ">".repeat(50_000),
-        format!("{0}a{0}", "*".repeat(50_000)),
-        format!("```a`\n{}", "> ".repeat(50_000)),
-    ] {
-        assert!(convert(&nested).starts_with("> Shown as MDX source, because it nests deeper"));
-    }
 }

@@ -1,16 +1,22 @@
 use std::sync::Arc;
 
+use markdown::mdast::Node;
 use proptest::{collection::vec, option, prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
 use storybook_catalog::{
     Accepts, Api, Catalog, Component, Contents, Diagnostic, Doc, DocTag, IndexEntry, Literal,
-    Member, Prop, Story, read::COMPONENTS_MANIFEST, render, url_args, write::write_storybook,
+    Member, Prop, Story,
+    read::COMPONENTS_MANIFEST,
+    render,
+    tokens::{TokenReader, Tokens},
+    url_args,
+    write::write_storybook,
 };
 
 use crate::read;
 
 fn text() -> impl Strategy<Value = String> {
-    "[a-cA é😀\"'\\\\<>{}`#@|\n-]{0,12}"
+    "[a-cA é😀\"'\\\\<>{}`#@|=~\n-]{0,12}"
 }
 
 /// Text made of the pieces that a parser has to get right.
@@ -79,6 +85,38 @@ proptest! {
         prop_assert!(catalog.listing(true).contains("- Good (good)"));
         prop_assert!(catalog.component("junk").is_none_or(|_| crate::page(&catalog, "junk").contains("ID: junk")));
         prop_assert!(catalog.component("junk").is_some() || !catalog.diagnostics.is_empty());
+    }
+
+    #[test]
+    fn a_junk_element_or_row_never_costs_its_neighbour(junk in json_value(&["name", "declarations", "tagName", "attributes", "members", "kind", "field", "type", "text", "inputsClass", "outputsClass", "defaultValue", "props", "variants", "prop", "values", "examples", "jsx", "title"])) {
+        let element = json!({"declarations": [{"name": "Good", "tagName": "x-good"}]});
+        for (path, file) in [
+            ("custom-elements.json", json!({"modules": [junk, {"declarations": [junk]}, element]})),
+            ("documentation.json", json!({"directives": [junk, {"name": "Good"}], "interfaces": [junk], "miscellaneous": junk})),
+            ("components.json", json!({"schemaVersion": "1", "components": [junk, {"name": "Good"}]})),
+            ("index.json", json!({"entries": {"junk--a": junk, "good--a": {"title": "Good"}}})),
+        ] {
+            let catalog = Catalog::new(read(&[(path, file.to_string())]).unwrap());
+            prop_assert!(crate::page(&catalog, "Good").starts_with("# Good"), "{}", path);
+        }
+    }
+
+    #[test]
+    fn any_token_file_reads_and_writes_back(file in json_value(&["a", "b", "$value", "value", "$type", "type", "unit", "$ref", "#/a/$value/b", "{a}", "{a.b}", "colorSpace", "components", "$root"])) {
+        let mut reader = TokenReader::default();
+        reader.file("a.json", &json!({"a": file, "good": {"$value": "1px"}}).to_string());
+        let tokens = reader.finish();
+        prop_assert_eq!(tokens.get("good").unwrap().value_in(""), Some("1px"));
+        prop_assert_eq!(Tokens::from_manifest(json!(tokens).to_string().as_bytes()), Ok(tokens));
+    }
+
+    #[test]
+    fn no_text_leaves_a_fence_open_or_starts_an_entry(contents in contents()) {
+        let catalog = Catalog::new(contents);
+        let page = format!("{}\n\n# End", crate::page(&catalog, "a"));
+        let tree = markdown::to_mdast(&page, &Default::default()).unwrap();
+        let titles = tree.children().unwrap().iter().filter(|node| matches!(node, Node::Heading(it) if it.depth == 1));
+        prop_assert_eq!(titles.count(), 2, "{}", page);
     }
 
     #[test]

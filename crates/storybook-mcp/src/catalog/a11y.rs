@@ -76,15 +76,15 @@ pub(super) fn section(view: View<'_>, options: &CatalogOptions, call: &Call) -> 
         "requirements": notes.requirements,
     });
     let live = options.live_for(view, call).and_then(|live| live.axe_report(view.owner));
-    let recorded = notes.axe_report.as_ref().filter(|report| report.passed + report.failed > 0);
+    let recorded = notes.axe_report.as_ref().filter(|report| report.tests() > 0);
     let stories = counted(view.owner.stories.len(), "story", "stories");
     match (live, recorded) {
         (Some(live), _) if recorded.is_none_or(|recorded| recorded.run_at <= live.run_at) => {
-            let scope = format!("axe ran on {} of its {stories}", live.passed + live.failed);
+            let scope = format!("axe ran on {} of its {stories}", live.tests());
             section["axeReport"] = report(&live, &scope);
         }
         (_, Some(recorded)) => {
-            let tests = counted(recorded.passed + recorded.failed, "axe test", "axe tests");
+            let tests = counted(recorded.tests(), "axe test", "axe tests");
             section["axeReport"] = report(recorded, &format!("A recorded run of {tests}"));
         }
         _ => {}

@@ -15,17 +15,17 @@ use crate::{Call, Tool, ToolError, ToolResult, ToolSpec};
 pub(super) struct GetExample(pub(super) Arc<CatalogOptions>);
 
 #[derive(Deserialize, JsonSchema, Validate)]
-pub(super) struct Input {
+pub(super) struct StoryChoice {
     /// Name or slug, in any case.
     #[validate(length(max = 1000))]
-    name: String,
+    pub(super) name: String,
     /// A story's name, or a prop value that it sets.
     #[validate(length(max = 300))]
-    variant: Option<String>,
+    pub(super) variant: Option<String>,
 }
 
 impl Tool for GetExample {
-    type Input = Input;
+    type Input = StoryChoice;
 
     fn spec(&self) -> ToolSpec {
         ToolSpec::new(
@@ -35,7 +35,7 @@ impl Tool for GetExample {
         )
     }
 
-    async fn run(&self, input: Input, call: &Call) -> ToolResult {
+    async fn run(&self, input: StoryChoice, call: &Call) -> ToolResult {
         let sources = call.sources(None).await?;
         let view = View::find(&input.name, &sources, call)?;
         let variant = input.variant.as_deref();

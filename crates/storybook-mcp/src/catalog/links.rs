@@ -30,10 +30,6 @@ fn encoded(text: &str) -> PercentEncode<'_> {
     utf8_percent_encode(text, ESCAPED)
 }
 
-fn is_main(view: View<'_>, call: &Call) -> bool {
-    view.source.id == call.context().all_sources()[0].id
-}
-
 impl CatalogOptions {
     pub(super) fn component_uri(&self, slug: &str) -> String {
         format!("{}://component/{}", self.scheme, encoded(slug))
@@ -49,7 +45,7 @@ impl CatalogOptions {
         view: View<'_>,
         call: &Call,
     ) -> Option<&dyn super::LiveStorybook> {
-        self.live.as_deref().filter(|_| is_main(view, call) && !call.is_public())
+        self.live.as_deref().filter(|_| call.is_main(view.source) && !call.is_public())
     }
 }
 
@@ -58,7 +54,7 @@ impl<'a> Links<'a> {
     pub(super) fn new(view: View<'a>, call: &Call) -> Self {
         let has_page =
             || view.source.directory.as_ref().is_none_or(|it| it.join("iframe.html").is_file());
-        let beside_us = || call.own_origin().filter(|_| is_main(view, call) && has_page());
+        let beside_us = || call.own_origin().filter(|_| call.is_main(view.source) && has_page());
         Self { view, root: view.source.url.clone().or_else(beside_us) }
     }
 

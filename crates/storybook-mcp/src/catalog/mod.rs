@@ -16,10 +16,13 @@ mod view;
 use std::{fmt, sync::Arc};
 
 use futures::future::BoxFuture;
-use storybook_catalog::{AxeReport, Component, read::COMPONENTS_MANIFEST};
+use storybook_catalog::{
+    AxeReport, Component,
+    read::{self, COMPONENTS_MANIFEST},
+};
 use url::Url;
 
-use crate::{Source, ToolError, Toolset};
+use crate::{Source, ToolError, Toolset, provider::MAX_FILE_BYTES};
 
 const INSTRUCTIONS: &str =
     "Before you write JSX, read a component with get_component and try its props with check_props.";
@@ -86,7 +89,7 @@ pub(crate) fn toolset(options: CatalogOptions, sources: &[Source]) -> Toolset {
     let options = Arc::new(options);
     Toolset::new("catalog")
         .public()
-        .on_by_default(sources.iter().any(is_component_list))
+        .on_by_default(sources.iter().any(has_component_list))
         .instructions(INSTRUCTIONS)
         .tool(list::ListComponents)
         .tool(get::GetComponent(options.clone()))
@@ -100,22 +103,14 @@ pub(crate) fn toolset(options: CatalogOptions, sources: &[Source]) -> Toolset {
 }
 
 /// Whether the source is a `components.json` of the format that this toolset comes from.
-fn is_component_list(source: &Source) -> bool {
+fn has_component_list(source: &Source) -> bool {
     const USUAL_NAME: &str = "components.json";
     let entry = source.entry.as_deref();
     let Some(directory) = &source.directory else { return entry == Some(USUAL_NAME) };
     if entry.is_none() && directory.join(COMPONENTS_MANIFEST).exists() {
         return false;
     }
-    #[derive(serde::Deserialize)]
-    struct Format {
-        #[serde(rename = "schemaVersion")]
-        _version: serde::de::IgnoredAny,
-        #[serde(rename = "components")]
-        _list: Vec<serde::de::IgnoredAny>,
-    }
     let file = directory.join(entry.unwrap_or(USUAL_NAME));
-    let text =
-        file.is_file().then(|| std::fs::read_to_string(file).ok()).flatten().unwrap_or_default();
-    serde_json::from_str::<Format>(text.trim_start_matches('\u{feff}')).is_ok()
+    file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_FILE_BYTES)
+        && std::fs::read(file).is_ok_and(|bytes| read::is_component_list(&bytes))
 }

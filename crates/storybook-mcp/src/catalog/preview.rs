@@ -7,6 +7,7 @@ use validator::Validate;
 
 use super::{
     CatalogOptions,
+    example::StoryChoice,
     links::{DEFAULT_HEIGHT, Links},
     view::{self, View, add_note},
 };
@@ -16,12 +17,9 @@ pub(super) struct PreviewComponent(pub(super) Arc<CatalogOptions>);
 
 #[derive(Deserialize, JsonSchema, Validate)]
 pub(super) struct Input {
-    /// Name or slug, in any case.
-    #[validate(length(max = 1000))]
-    name: String,
-    /// A story's name, or a prop value that it sets.
-    #[validate(length(max = 300))]
-    variant: Option<String>,
+    #[serde(flatten)]
+    #[validate(nested)]
+    story: StoryChoice,
     /// In pixels; 420 by default.
     #[validate(range(min = 100, max = 900))]
     height: Option<u16>,
@@ -40,8 +38,8 @@ impl Tool for PreviewComponent {
 
     async fn run(&self, input: Input, call: &Call) -> ToolResult {
         let sources = call.sources(None).await?;
-        let view = View::find(&input.name, &sources, call)?;
-        let story = view.choose(input.variant.as_deref(), view.owner.stories.iter())?;
+        let view = View::find(&input.story.name, &sources, call)?;
+        let story = view.choose(input.story.variant.as_deref(), view.owner.stories.iter())?;
         let links = Links::live(view, &self.0, call).await?;
         let mut reply = json!({
             "component": view.owner.name,

@@ -1,7 +1,10 @@
 //! One entry by id or name, across sources, or a reply that helps to find it.
 
 use itertools::Itertools;
-use storybook_catalog::{Entry, Lookup, render, text::shorten};
+use storybook_catalog::{
+    Entry, Lookup, render,
+    text::{one_line, shorten},
+};
 
 use crate::{Call, Loaded, ToolError};
 
@@ -9,12 +12,11 @@ const CANDIDATES_SHOWN: usize = 12;
 
 /// The entry that `name` means. The first source to know the name answers, and the reply notes
 /// which others know it too.
-pub fn entry<'a>(
+pub(crate) fn entry<'a>(
     name: &str,
     sources: &'a [Loaded<'a>],
     call: &Call,
 ) -> Result<(&'a Loaded<'a>, Entry<'a>), ToolError> {
-    let quoted = || format!("{:?}", shorten(name, 100));
     let mut answers = sources
         .iter()
         .map(|loaded| (loaded, loaded.catalog.lookup(name)))
@@ -25,55 +27,61 @@ pub fn entry<'a>(
         .sort_by_key(|(_, lookup)| !matches!(lookup, Lookup::Found(entry) if entry.id() == name));
     match &answers[..] {
         [(loaded, Lookup::Found(entry)), others @ ..] => {
-            if call.is_composed() {
+            let origin = || format!("{} is from source `{}`.", entry.id(), loaded.source.id);
+            if !others.is_empty() {
                 let others = others.iter().map(|(other, _)| &other.source.id).join(", ");
-                let also = if others.is_empty() {
-                    others
-                } else {
-                    format!(" Also in: {others}; pass storybookId for that one.")
-                };
-                call.note(format!("{} is from source `{}`.{also}", entry.id(), loaded.source.id));
+                call.note(format!(
+                    "{} Also in: {others}; pass storybookId for that one.",
+                    origin()
+                ));
+            } else if sources.len() > 1 && !call.is_main(loaded.source) {
+                call.note(origin());
             }
             Ok((loaded, *entry))
         }
-        [(loaded, Lookup::Ambiguous(entries)), ..] => {
-            let lines = entries
-                .iter()
-                .take(CANDIDATES_SHOWN)
-                .map(|&entry| line(loaded, entry, call))
-                .join("\n");
-            let more = if entries.len() > CANDIDATES_SHOWN {
-                format!(" (the first {CANDIDATES_SHOWN})")
-            } else {
-                String::new()
-            };
-            Err(ToolError::new(format!(
-                "{} is ambiguous: {} entries have that name. Ask by id{more}:\n{lines}",
-                quoted(),
-                entries.len()
-            )))
-        }
-        _ => {
-            let near = sources.iter().flat_map(|loaded| {
-                loaded.catalog.suggest(name).into_iter().map(move |entry| line(loaded, entry, call))
-            });
-            let near = near.take(CANDIDATES_SHOWN).join("\n");
-            let next = if near.is_empty() {
-                "Describe what you need to search-documentation.".to_owned()
-            } else {
-                format!("Closest matches:\n{near}")
-            };
-            let problems = sources
-                .iter()
-                .map(|loaded| render::problems(&loaded.catalog.diagnostics))
-                .filter(|text| !text.is_empty());
-            Err(ToolError::new(
-                std::iter::once(format!("Component or docs entry not found: {}. {next}", quoted()))
-                    .chain(problems)
-                    .join("\n\n"),
-            ))
-        }
+        [(loaded, Lookup::Ambiguous(entries)), ..] => Err(ambiguous(name, loaded, entries, call)),
+        _ => Err(missing(name, sources, call)),
     }
+}
+
+fn ambiguous(name: &str, loaded: &Loaded<'_>, entries: &[Entry<'_>], call: &Call) -> ToolError {
+    let lines = entries.iter().take(CANDIDATES_SHOWN).map(|&it| line(loaded, it, call)).join("\n");
+    let more =
+        (entries.len() > CANDIDATES_SHOWN).then(|| format!(" (the first {CANDIDATES_SHOWN})"));
+    ToolError::new(format!(
+        "{:?} is ambiguous: {} entries have that name. Ask by id{}:\n{lines}",
+        shorten(name, 100),
+        entries.len(),
+        more.unwrap_or_default()
+    ))
+}
+
+fn missing(name: &str, sources: &[Loaded<'_>], call: &Call) -> ToolError {
+    let advice = uses(name, sources, call).unwrap_or_else(|| {
+        let near = sources.iter().flat_map(|loaded| {
+            loaded.catalog.suggest(name).into_iter().map(move |entry| line(loaded, entry, call))
+        });
+        match near.take(CANDIDATES_SHOWN).join("\n") {
+            near if near.is_empty() => "Describe what you need to search-documentation.".to_owned(),
+            near => format!("Closest matches:\n{near}"),
+        }
+    });
+    let miss = format!("Component or docs entry not found: {:?}. {advice}", shorten(name, 100));
+    let problems = sources.iter().map(|loaded| render::problems(&loaded.catalog.diagnostics));
+    ToolError::new([miss].into_iter().chain(problems).filter(|it| !it.is_empty()).join("\n\n"))
+}
+
+/// For a component without an entry of its own: the stories that show how it is written.
+pub(super) fn uses(name: &str, sources: &[Loaded<'_>], call: &Call) -> Option<String> {
+    const SHOWN: usize = 3;
+    let name = name.trim();
+    let mut stories = sources.iter().flat_map(|loaded| loaded.catalog.stories_using(name));
+    let first = stories.next()?;
+    let ids = [first].into_iter().chain(stories).take(SHOWN).map(|story| &story.id).join(", ");
+    Some(one_line(&format!(
+        "{name} has no entry of its own, but stories use it: {ids}. {} gives their code.",
+        call.tool_name("get-documentation-for-story")
+    )))
 }
 
 /// An entry's line in a list, with its source when there are several.

@@ -67,10 +67,9 @@ impl Tool for GetDocumentation {
             .into_iter()
             .unique_by(|(loaded, entry)| (&loaded.source.id, entry.id()))
             .collect();
+        let mut briefs = render::Briefs::default();
         let pages = found.iter().map(|&(loaded, entry)| match entry {
-            Entry::Component(component) => {
-                Cow::from(render::component_brief(&loaded.catalog, component))
-            }
+            Entry::Component(component) => Cow::from(briefs.next(&loaded.catalog, component)),
             Entry::Doc(_) => loaded.catalog.page(entry).into(),
         });
         // Misses come first, so that they are on the first page.

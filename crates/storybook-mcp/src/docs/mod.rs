@@ -2,7 +2,7 @@
 
 #[cfg(feature = "usage")]
 mod check;
-pub mod find;
+pub(crate) mod find;
 mod get;
 mod get_story;
 mod list;

@@ -2,7 +2,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use storybook_catalog::{
-    Hit,
+    Hit, Lookup,
     text::{counted, one_line, shorten},
 };
 use validator::Validate;
@@ -51,9 +51,13 @@ impl Tool for SearchDocumentation {
             loaded.catalog.search(&input.query, limit).into_iter().map(move |hit| (loaded, hit))
         });
         let best = hits.sorted_by(|(_, a), (_, b)| b.score.total_cmp(&a.score)).take(limit);
-        let lines = best
-            .map(|(loaded, hit)| format!("{}{}", find::line(loaded, hit.entry, call), within(&hit)))
-            .join("\n");
+        let lines = best.map(|(loaded, hit)| {
+            format!("{}{}", find::line(loaded, hit.entry, call), within(&hit))
+        });
+        let is_unlisted = !input.query.contains(' ')
+            && sources.iter().all(|loaded| loaded.catalog.lookup(&input.query) == Lookup::Missing);
+        let uses = is_unlisted.then(|| find::uses(&input.query, &sources, call)).flatten();
+        let lines = uses.into_iter().chain(lines).join("\n");
         if lines.is_empty() {
             return Ok(Reply::text(format!(
                 "Nothing matches {:?}. Try other words, or {list}.",

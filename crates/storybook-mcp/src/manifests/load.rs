@@ -3,11 +3,14 @@
 use std::{
     collections::HashMap,
     hash::{DefaultHasher, Hasher},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
     time::Instant,
 };
 
-use futures::{StreamExt, stream};
+use futures::{StreamExt, TryStreamExt, stream};
 use http::request::Parts;
 use parking_lot::Mutex;
 use storybook_catalog::{
@@ -23,7 +26,7 @@ use crate::{
 
 const PARALLEL_FETCHES: usize = 16;
 /// The most that all files of one source may add up to.
-const MAX_SOURCE_BYTES: u64 = 4 * MAX_FILE_BYTES;
+pub(super) const MAX_SOURCE_BYTES: u64 = 4 * MAX_FILE_BYTES;
 /// A build rewrites its manifests too, so the many files they refer to are checked less often.
 const REFERENCED_AGE_FACTOR: u32 = 15;
 /// Marks a version that is our hash of the content, which means nothing to the provider.
@@ -34,6 +37,8 @@ type Answer = Result<Fetched, ProviderError>;
 /// What a set of files gave, and which versions they were.
 pub(super) struct Reading {
     pub(super) result: Result<Arc<Catalog>, SourceError>,
+    /// The size of the files, by which the cache weighs the catalog.
+    pub(super) bytes: u64,
     roots: Vec<(String, Seen)>,
     referenced: Vec<(String, Seen)>,
     referenced_checked: Mutex<Instant>,
@@ -73,6 +78,8 @@ pub(super) struct Loader {
     pub(super) provider: Arc<dyn ManifestProvider>,
     pub(super) request: Parts,
     pub(super) source: Source,
+    /// How many bytes it has fetched.
+    pub(super) fetched: AtomicU64,
 }
 
 impl Loader {
@@ -83,11 +90,11 @@ impl Loader {
     ) -> Result<Arc<Reading>, SourceError> {
         let Some(known) = known else { return self.load(HashMap::new(), None).await };
         let mut answers = HashMap::new();
-        let mut is_same = self.revalidate(&known.roots, &mut answers).await;
+        let mut is_same = self.revalidate(&known.roots, &mut answers).await?;
         let max_age = self.provider.max_age().saturating_mul(REFERENCED_AGE_FACTOR);
         let has_gaps = known.referenced.iter().any(|(_, seen)| !matches!(seen, Seen::Version(_)));
         if is_same && (has_gaps || known.referenced_checked.lock().elapsed() >= max_age) {
-            is_same = self.revalidate(&known.referenced, &mut answers).await;
+            is_same = self.revalidate(&known.referenced, &mut answers).await?;
             *known.referenced_checked.lock() = Instant::now();
         }
         if is_same { Ok(known) } else { self.load(answers, Some(&known)).await }
@@ -98,14 +105,14 @@ impl Loader {
         &self,
         files: &[(String, Seen)],
         answers: &mut HashMap<String, Answer>,
-    ) -> bool {
+    ) -> Result<bool, SourceError> {
         let requests = files.iter().map(|(path, seen)| match seen {
             Seen::Version(version) if !version.starts_with(CONTENT_HASH) => {
                 (path.clone(), Some(version.clone()))
             }
             _ => (path.clone(), None),
         });
-        let fetched: Vec<_> = self.fetch_all(requests.collect()).collect().await;
+        let fetched = self.fetch_all(requests.collect()).await?;
         let has_access = fetched.iter().any(|(_, answer)| answer.is_ok());
         let mut is_same = true;
         for ((_, before), (path, answer)) in files.iter().zip(fetched) {
@@ -114,18 +121,41 @@ impl Loader {
                 answers.insert(path, answer);
             }
         }
-        is_same
+        Ok(is_same)
     }
 
     async fn load(
         &self,
-        mut at_hand: HashMap<String, Answer>,
+        at_hand: HashMap<String, Answer>,
         known: Option<&Reading>,
     ) -> Result<Arc<Reading>, SourceError> {
+        let (files, versions) = self.gather(at_hand, known).await?;
+        let root_paths = files.roots();
+        let (roots, referenced) =
+            versions.into_iter().partition(|(path, _)| root_paths.contains(&&**path));
+        let bytes = files.bytes() as u64;
+        let span = tracing::info_span!("parse");
+        let parse = move || span.in_scope(|| read_storybook(&files).map(Catalog::new));
+        let result = blocking(parse).await?.map(Arc::new).map_err(|error| match error {
+            ReadError::NoFiles => SourceError::Empty(
+                (self.source.entry.clone())
+                    .unwrap_or_else(|| format!("{COMPONENTS_MANIFEST} or {STORY_INDEX}")),
+            ),
+            ReadError::Unreadable(problem) => SourceError::Unreadable(problem),
+        });
+        let referenced_checked = Mutex::new(Instant::now());
+        Ok(Arc::new(Reading { result, bytes, roots, referenced, referenced_checked }))
+    }
+
+    /// Every file that the reader wants, and which version of each it is.
+    async fn gather(
+        &self,
+        mut at_hand: HashMap<String, Answer>,
+        known: Option<&Reading>,
+    ) -> Result<(Files, Vec<(String, Seen)>), SourceError> {
         let mut files = self.source.entry.clone().map(Files::starting_at).unwrap_or_default();
         let main = self.source.entry.as_deref().unwrap_or(COMPONENTS_MANIFEST);
-        let mut versions = Vec::new();
-        let (mut total, mut has_access) = (0, false);
+        let (mut versions, mut has_access) = (Vec::new(), false);
         loop {
             let (mut answers, mut to_fetch) = (Vec::new(), Vec::new());
             for path in wanted_files(&files) {
@@ -134,23 +164,9 @@ impl Loader {
                     None => to_fetch.push((path, None)),
                 }
             }
-            let mut fetching = self.fetch_all(to_fetch);
-            while let Some((path, answer)) = fetching.next().await {
-                total += if let Ok(Fetched::File { bytes, .. }) = &answer {
-                    bytes.len() as u64
-                } else {
-                    0
-                };
-                if total > MAX_SOURCE_BYTES {
-                    return Err(SourceError::Other(format!(
-                        "The source's files are larger than the limit of {} MiB in all.",
-                        MAX_SOURCE_BYTES >> 20
-                    )));
-                }
-                answers.push((path, answer));
-            }
+            answers.extend(self.fetch_all(to_fetch).await?);
             if answers.is_empty() {
-                break;
+                return Ok((files, versions));
             }
             has_access |= answers.iter().any(|(_, answer)| answer.is_ok());
             for (path, answer) in answers {
@@ -171,40 +187,13 @@ impl Loader {
                 versions.push((path, version));
             }
         }
-
-        let root_paths = files.roots();
-        let (roots, referenced) =
-            versions.into_iter().partition(|(path, _)| root_paths.contains(&&**path));
-        let missing = self
-            .source
-            .entry
-            .clone()
-            .unwrap_or_else(|| format!("{COMPONENTS_MANIFEST} or {STORY_INDEX}"));
-        let span = tracing::info_span!("parse");
-        let parse = move || {
-            span.in_scope(|| {
-                read_storybook(&files).map(|contents| Arc::new(Catalog::new(contents)))
-            })
-        };
-        let result = match tokio::task::spawn_blocking(parse).await {
-            Ok(Ok(catalog)) => Ok(catalog),
-            Ok(Err(ReadError::NoFiles)) => Err(SourceError::Empty(missing)),
-            Ok(Err(ReadError::Unreadable(problem))) => Err(SourceError::Unreadable(problem)),
-            Err(error) => Err(SourceError::Other(format!("Reading the manifests failed: {error}"))),
-        };
-        Ok(Arc::new(Reading {
-            result,
-            roots,
-            referenced,
-            referenced_checked: Mutex::new(Instant::now()),
-        }))
     }
 
     /// Each path with its answer, in order.
-    pub(super) fn fetch_all(
+    pub(super) async fn fetch_all(
         &self,
         files: Vec<(String, Option<String>)>,
-    ) -> stream::BoxStream<'_, (String, Answer)> {
+    ) -> Result<Vec<(String, Answer)>, SourceError> {
         let fetch = move |(path, version): (String, Option<String>)| async move {
             let file = FileRequest {
                 request: &self.request,
@@ -214,10 +203,28 @@ impl Loader {
             };
             let answer =
                 self.provider.fetch(file).instrument(tracing::debug_span!("fetch", path)).await;
-            (path, answer)
+            let size =
+                if let Ok(Fetched::File { bytes, .. }) = &answer { bytes.len() as u64 } else { 0 };
+            if self.fetched.fetch_add(size, Relaxed) + size > MAX_SOURCE_BYTES {
+                return Err(SourceError::Other(format!(
+                    "The source's files are larger than the limit of {} MiB in all. Split it into several sources.",
+                    MAX_SOURCE_BYTES >> 20
+                )));
+            }
+            // A provider of the embedder's may not have looked.
+            Ok((path, if size > MAX_FILE_BYTES { Err(ProviderError::too_large()) } else { answer }))
         };
-        stream::iter(files).map(fetch).buffered(PARALLEL_FETCHES).boxed()
+        stream::iter(files).map(fetch).buffered(PARALLEL_FETCHES).boxed().try_collect().await
     }
+}
+
+/// Runs work that would hold up other calls.
+pub(super) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, SourceError> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| SourceError::Other(format!("Reading the source failed: {error}")))
 }
 
 /// `has_access`: other files could be read, so a refusal is a store's word for a missing file.

@@ -28,6 +28,8 @@ use tokens::TokenReading;
 
 /// How many catalogs one provider keeps: one for each source and credential in recent use.
 const CACHED_CATALOGS: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+/// How large their files may be together. Any one source fits.
+const CACHED_BYTES: u64 = load::MAX_SOURCE_BYTES;
 /// How long a call waits for a source when there is an earlier answer to give instead.
 const PATIENCE: Duration = Duration::from_secs(3);
 
@@ -53,6 +55,8 @@ struct State {
     /// The files as they last were, good or broken.
     reading: Option<Arc<Reading>>,
     last_good: Option<Arc<Catalog>>,
+    /// The size of the files that gave `last_good`.
+    bytes: u64,
     error: Option<SourceError>,
     checked: Instant,
 }
@@ -80,7 +84,12 @@ impl Manifests {
     }
 
     fn loader(&self, request: &Parts, source: &Source) -> Loader {
-        Loader { provider: self.provider.clone(), request: request.clone(), source: source.clone() }
+        Loader {
+            provider: self.provider.clone(),
+            request: request.clone(),
+            source: source.clone(),
+            fetched: 0.into(),
+        }
     }
 
     async fn current(&self, request: &Parts, source: &Source) -> Result<Snapshot, SourceError> {
@@ -110,10 +119,22 @@ impl Manifests {
                 }
             }
             state = slot.lock().state.clone();
+            self.trim();
         }
         let state =
             state.ok_or_else(|| SourceError::Other("The server is shutting down.".to_owned()))?;
         state.answer(state.error.as_ref())
+    }
+
+    /// The size of the files whose catalogs are cached.
+    pub(crate) fn cached_bytes(&self) -> u64 {
+        self.slots.lock().iter().map(|(_, slot)| slot.lock().bytes()).sum()
+    }
+
+    fn trim(&self) {
+        while self.cached_bytes() > CACHED_BYTES {
+            self.slots.lock().pop_lru();
+        }
     }
 
     fn is_fresh(&self, state: &State) -> bool {
@@ -176,6 +197,12 @@ impl CatalogSource for Manifests {
     }
 }
 
+impl Slot {
+    fn bytes(&self) -> u64 {
+        self.state.as_ref().map_or(0, |state| state.bytes)
+    }
+}
+
 impl State {
     fn after(earlier: Option<&Self>, outcome: Result<Arc<Reading>, SourceError>) -> Self {
         let is_revoked = matches!(
@@ -194,7 +221,9 @@ impl State {
         if let (Err(error), None) = (&result, earlier.and_then(|state| state.error.as_ref())) {
             tracing::info!(%error, "the source cannot be read");
         }
+        let good = reading.as_ref().filter(|reading| reading.result.is_ok());
         Self {
+            bytes: good.map(|it| it.bytes).or(kept.map(|state| state.bytes)).unwrap_or(0),
             reading,
             last_good: result.clone().ok().or(last_good),
             error: result.err(),

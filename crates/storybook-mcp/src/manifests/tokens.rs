@@ -2,7 +2,6 @@
 
 use std::{collections::HashSet, sync::Arc, time::Instant};
 
-use futures::StreamExt;
 use storybook_catalog::{
     Diagnostic,
     tokens::{TOKENS_MANIFEST, TokenReader, Tokens, page::PREVIEW_PAGE},
@@ -10,11 +9,11 @@ use storybook_catalog::{
 
 use super::{
     PATIENCE,
-    load::{Loader, Seen, seen},
+    load::{Loader, Seen, blocking, seen},
 };
 use crate::{
     SourceError,
-    provider::{Fetched, MAX_FILE_BYTES, ProviderError},
+    provider::{Fetched, ProviderError},
 };
 
 /// Without our own manifest: token files that a static folder may hold, then the page.
@@ -41,7 +40,7 @@ impl Loader {
             known.files.iter().any(|(path, seen)| seen.has_changed(path, &*self.provider));
         if has_changed || known.checked.elapsed() >= self.provider.max_age() {
             let renew = async {
-                let is_same = self.revalidate(&known.files, &mut Default::default()).await;
+                let is_same = self.revalidate(&known.files, &mut Default::default()).await?;
                 if is_same { Ok(None) } else { self.read_tokens().await.map(Some) }
             };
             match tokio::time::timeout(PATIENCE, renew).await {
@@ -65,12 +64,7 @@ impl Loader {
         let mut files = Vec::new();
         let tokens = match self.read_all(vec![TOKENS_MANIFEST.to_owned()], &mut files).await?.pop()
         {
-            Some((path, bytes)) => serde_json::from_slice(&bytes).map_err(|error| {
-                SourceError::Unreadable(Diagnostic::new(
-                    path,
-                    format!("{error}. Run `storybook-mcp manifest` again."),
-                ))
-            })?,
+            Some((_, bytes)) => Tokens::from_manifest(&bytes).map_err(SourceError::Unreadable)?,
             None => self.tokens_of_build(&mut files).await?,
         };
         Ok(TokenReading { tokens: Arc::new(tokens), files, checked: Instant::now() })
@@ -95,14 +89,11 @@ impl Loader {
                 (reader, links)
             };
             (reader, wanted) = blocking(parse).await?;
-            wanted.retain(|path| known.insert(path.clone()));
-            if known.len() > MAX_FILES {
-                reader.problem(Diagnostic::new(
-                    PREVIEW_PAGE,
-                    format!("only its first {MAX_FILES} stylesheets are read."),
-                ));
-                wanted.truncate(wanted.len().saturating_sub(known.len() - MAX_FILES));
-            }
+            wanted.retain(|path| known.insert(path.clone()) && known.len() <= MAX_FILES);
+        }
+        if known.len() > MAX_FILES {
+            let message = format!("only the first {MAX_FILES} files that it leads to are read.");
+            reader.problem(Diagnostic::new(PREVIEW_PAGE, message));
         }
         let is_lost = |(path, seen): &&(String, Seen)| {
             *seen == Seen::Absent && path.ends_with(".css") && !path.starts_with("assets/")
@@ -119,34 +110,18 @@ impl Loader {
         paths: Vec<String>,
         files: &mut Vec<(String, Seen)>,
     ) -> Result<Vec<(String, Vec<u8>)>, SourceError> {
-        let mut answers = self.fetch_all(paths.into_iter().map(|path| (path, None)).collect());
-        let (mut found, mut total) = (Vec::new(), 0);
-        while let Some((path, answer)) = answers.next().await {
+        let mut found = Vec::new();
+        for (path, answer) in
+            self.fetch_all(paths.into_iter().map(|path| (path, None)).collect()).await?
+        {
             files.push((path.clone(), seen(&answer, true)));
             match answer {
-                Ok(Fetched::File { bytes, .. }) => {
-                    total += bytes.len() as u64;
-                    found.push((path, bytes));
-                }
+                Ok(Fetched::File { bytes, .. }) => found.push((path, bytes)),
                 Ok(Fetched::Unchanged)
                 | Err(ProviderError::NotFound | ProviderError::Forbidden) => {}
                 Err(cause) => return Err(SourceError::Fetch { path, cause }),
             }
-            if total > MAX_FILE_BYTES {
-                return Err(SourceError::Other(format!(
-                    "The stylesheets are larger than the limit of {} MiB in all.",
-                    MAX_FILE_BYTES >> 20
-                )));
-            }
         }
         Ok(found)
     }
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, SourceError> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(|error| SourceError::Other(format!("Reading the tokens failed: {error}")))
 }

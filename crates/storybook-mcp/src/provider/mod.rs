@@ -98,7 +98,7 @@ pub enum ProviderError {
 }
 
 impl ProviderError {
-    fn too_large() -> Self {
+    pub(crate) fn too_large() -> Self {
         Self::Unavailable(format!("it is larger than the limit of {} MiB.", MAX_FILE_BYTES >> 20))
     }
 

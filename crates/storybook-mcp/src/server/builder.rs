@@ -11,7 +11,8 @@ use crate::{
 #[must_use]
 pub struct ServerBuilder {
     context: StorybookContext,
-    toolsets: Vec<Toolset>,
+    catalog: CatalogOptions,
+    added: Vec<Toolset>,
     defaults: Option<Vec<String>>,
     ruled_out: Vec<String>,
     names: ToolNames,
@@ -21,10 +22,8 @@ pub struct ServerBuilder {
 impl ServerBuilder {
     pub(super) fn new(context: StorybookContext) -> Self {
         Self {
-            toolsets: vec![
-                docs::toolset(),
-                catalog::toolset(CatalogOptions::default(), context.all_sources()),
-            ],
+            catalog: CatalogOptions::default(),
+            added: Vec::new(),
             context,
             defaults: None,
             ruled_out: Vec::new(),
@@ -35,17 +34,13 @@ impl ServerBuilder {
 
     /// Adds a toolset, or adds to the one of that name.
     pub fn toolset(mut self, toolset: Toolset) -> Self {
-        match self.toolsets.iter_mut().find(|known| known.name == toolset.name) {
-            Some(known) => known.merge(toolset),
-            None => self.toolsets.push(toolset),
-        }
+        self.added.push(toolset);
         self
     }
 
-    /// Sets up the `catalog` toolset. Call it before you add to that toolset.
-    pub fn catalog(mut self, options: CatalogOptions) -> Self {
-        self.toolsets[1] = catalog::toolset(options, self.context.all_sources());
-        self
+    /// Sets up the `catalog` toolset.
+    pub fn catalog(self, catalog: CatalogOptions) -> Self {
+        Self { catalog, ..self }
     }
 
     /// The toolsets of a request that names none. It can still name the others.
@@ -71,7 +66,14 @@ impl ServerBuilder {
 
     /// The server, unless an option names a toolset that does not exist.
     pub fn build(self) -> Result<Server, UnknownToolset> {
-        let Self { context, toolsets, defaults, ruled_out, names, is_public } = self;
+        let Self { context, catalog, added, defaults, ruled_out, names, is_public } = self;
+        let mut toolsets = vec![docs::toolset(), catalog::toolset(catalog, context.all_sources())];
+        for toolset in added {
+            match toolsets.iter_mut().find(|known| known.name == toolset.name) {
+                Some(known) => known.merge(toolset),
+                None => toolsets.push(toolset),
+            }
+        }
         assert!(
             toolsets.len() <= Selection::CAPACITY,
             "a server holds at most {} toolsets",

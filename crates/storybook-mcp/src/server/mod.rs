@@ -194,7 +194,7 @@ impl Server {
     }
 
     async fn run(&self, name: &str, arguments: JsonObject, call: &Call) -> Reply {
-        let tool = match self.find(name, call.selection) {
+        let tool = match self.find(name, call) {
             Ok(tool) => tool,
             Err(error) => return Reply::from(error).finish(&[], REPLY_BUDGET),
         };
@@ -219,7 +219,8 @@ impl Server {
         reply
     }
 
-    fn find(&self, name: &str, selection: Selection) -> Result<&AnyTool, ToolError> {
+    fn find(&self, name: &str, call: &Call) -> Result<&AnyTool, ToolError> {
+        let selection = call.selection;
         let is_it = |tool: &&AnyTool| tool.spec.name == ToolNames::classic(name);
         if let Some(tool) = self.tools(selection).find(is_it) {
             return Ok(tool);
@@ -228,8 +229,9 @@ impl Server {
             self.0.toolsets.iter().find(|toolset| toolset.tools.iter().any(|tool| is_it(&tool)))
         {
             let toolset = toolset.name();
+            let header = if call.is_over_http() { "the X-MCP-Toolsets header or " } else { "" };
             return Err(ToolError::new(format!(
-                "Tool {name} is in the `{toolset}` toolset, which is off. Name `{toolset}` in the X-MCP-Toolsets header or in --toolsets."
+                "Tool {name} is in the `{toolset}` toolset, which is off. Add `{toolset}` to {header}the server's --toolsets."
             )));
         }
         let names =

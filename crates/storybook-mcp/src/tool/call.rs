@@ -151,6 +151,15 @@ impl Call {
         self.context.all_sources().len() > 1
     }
 
+    /// Whether this is the first source, the only one that may be a running project.
+    pub fn is_main(&self, source: &Source) -> bool {
+        source.id == self.context.all_sources()[0].id
+    }
+
+    pub(crate) fn is_over_http(&self) -> bool {
+        !self.request.headers.is_empty()
+    }
+
     pub(crate) fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut self.notes.lock())
     }

@@ -8,7 +8,7 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::Value;
 use storybook_catalog::{
     render,
-    text::{counted, shorten},
+    text::{counted, one_line, shorten},
 };
 
 /// The most text in one reply, in bytes.
@@ -16,6 +16,8 @@ pub const REPLY_BUDGET: usize = 16_000;
 /// What a page leaves of the budget for its footer and for notes.
 const PAGE_MARGIN: usize = 1500;
 const NOTES_BUDGET: usize = 1000;
+/// However many notes there are, one that is shown is not cut shorter than this.
+const SHORTEST_NOTE: usize = 190;
 
 /// A reply, or an error for the agent to read.
 pub type ToolResult = Result<Reply, ToolError>;
@@ -69,13 +71,20 @@ impl Reply {
 
     /// One page of Markdown that may be long, for a tool that takes a `page` argument.
     pub fn paged(markdown: &str, page: Option<usize>) -> ToolResult {
+        Self::paged_within(markdown, page, REPLY_BUDGET)
+    }
+
+    /// The same with a smaller budget, for a reply that has more than this text.
+    pub fn paged_within(markdown: &str, page: Option<usize>, budget: usize) -> ToolResult {
         let number = page.unwrap_or(1);
-        let page = render::page(markdown, REPLY_BUDGET - PAGE_MARGIN, number).map_err(|count| {
-            ToolError(format!(
-                "There is no page {number}: this reply has {}.",
-                counted(count, "page", "pages")
-            ))
-        })?;
+        let page = render::page(markdown, budget.saturating_sub(PAGE_MARGIN), number).map_err(
+            |count| {
+                ToolError(format!(
+                    "There is no page {number}: this reply has {}.",
+                    counted(count, "page", "pages")
+                ))
+            },
+        )?;
         let footer = match page.count {
             1 => return Ok(Self::text(page.text)),
             last if last == number => "the last.".to_owned(),
@@ -147,10 +156,7 @@ impl Reply {
 
     /// Adds the call's notes, and holds a tool that overran its budget to it.
     pub(crate) fn finish(mut self, notes: &[String], budget: usize) -> Self {
-        let notes = notes
-            .iter()
-            .map(|note| format!("> {}", shorten(note, NOTES_BUDGET / notes.len())))
-            .join("\n");
+        let notes = note_lines(notes);
         let mut room = budget.saturating_sub(notes.len() + 2);
         for block in &mut self.result.content {
             let ContentBlock::Text(block) = block else { continue };
@@ -173,4 +179,20 @@ impl Reply {
             _ => self.with_text(notes),
         }
     }
+}
+
+fn note_lines(notes: &[String]) -> String {
+    let share = (NOTES_BUDGET / notes.len().max(1)).max(SHORTEST_NOTE);
+    let (mut lines, mut bytes) = (Vec::new(), 0);
+    for note in notes {
+        let note = shorten(&one_line(note), share).into_owned();
+        bytes += note.len();
+        if bytes > NOTES_BUDGET {
+            let more = counted(notes.len() - lines.len(), "more note", "more notes");
+            lines.push(format!("> {more} did not fit. Ask for less, or for one storybookId."));
+            break;
+        }
+        lines.push(format!("> {note}"));
+    }
+    lines.join("\n")
 }

@@ -14,7 +14,7 @@ use storybook_mcp::{
     provider::{DirectoryProvider, ProviderError},
 };
 
-use crate::{MANIFEST, call, list, list_until, listing, manifest, post};
+use crate::{MANIFEST, call, list, list_until, listing, manifest, message, post, send};
 
 /// A source whose one component is named by the request.
 fn context(
@@ -172,6 +172,10 @@ async fn a_source_that_fails_is_named_and_hides_no_other() {
     ] {
         assert!(all.contains(part), "{all}");
     }
+    let tools = send(&handler, post(), message("tools/list", json!({}))).await;
+    let tools = tools["result"]["tools"].as_array().unwrap();
+    let listed = tools.iter().find(|tool| tool["name"] == "get-documentation").unwrap();
+    assert_eq!(listed["inputSchema"]["properties"]["storybookId"], json!({"type": "string"}));
     let show = |arguments| call(&handler, post(), "get-documentation", arguments);
     assert!(
         show(json!({"id": "only"})).await.unwrap().contains("from source `ui`. Also in: icons")

@@ -2,6 +2,7 @@
 
 mod caching;
 mod embedding;
+mod limits;
 mod over_http;
 
 use http::request::Builder;

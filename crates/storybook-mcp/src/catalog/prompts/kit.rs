@@ -1,7 +1,7 @@
 //! Which of the catalog's components plays each part in a screen.
 
 use itertools::Itertools;
-use storybook_catalog::{render, text::words};
+use storybook_catalog::render;
 
 use crate::{
     Loaded,
@@ -22,8 +22,8 @@ pub(super) const TABLE: Part = Part(&["Table", "DataTable", "DataGrid"], "a plai
 /// The catalog's components, and those that were picked.
 pub(super) struct Kit<'a> {
     all: Vec<View<'a>>,
-    /// What nearly every name starts with, as `Ds` in `DsButton`.
-    prefix: &'a str,
+    /// What the libraries' names start with, as `Ds` in `DsButton`.
+    prefixes: Vec<&'a str>,
     picked: Vec<View<'a>>,
 }
 
@@ -36,9 +36,8 @@ pub(super) struct Pick<'a> {
 impl<'a> Kit<'a> {
     pub(super) fn new(sources: &'a [Loaded<'a>]) -> Self {
         let all = view::all(sources).filter(|view| view.owner.deprecated.is_none()).collect_vec();
-        let first_words = all.iter().filter_map(|view| words(&view.owner.name).next()).counts();
-        let common = first_words.into_iter().find(|(_, count)| count * 2 > all.len());
-        Self { prefix: common.map_or("", |(word, _)| word), all, picked: Vec::new() }
+        let prefixes = sources.iter().filter_map(|loaded| loaded.catalog.name_prefix()).collect();
+        Self { all, prefixes, picked: Vec::new() }
     }
 
     pub(super) fn pick(&mut self, Part(names, fallback): Part) -> Pick<'a> {
@@ -46,7 +45,8 @@ impl<'a> Kit<'a> {
             let is_called = |own: &str| own.eq_ignore_ascii_case(name);
             let called = self.all.iter().filter(|view| {
                 let own = view.owner.name.trim_end_matches(".Root");
-                is_called(own) || own.strip_prefix(self.prefix).is_some_and(is_called)
+                is_called(own)
+                    || self.prefixes.iter().filter_map(|it| own.strip_prefix(it)).any(is_called)
             });
             called.min_by_key(|view| view.owner.api.is_empty()).copied()
         });
