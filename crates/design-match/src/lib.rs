@@ -2,7 +2,7 @@
 //! Pure: no I/O, no async, no MCP.
 //!
 //! The TemPad Dev extension sends names and nothing that identifies a component, so every match
-//! comes with a [`Confidence`], and what is in doubt is left unmatched.
+//! comes with a confidence, and what is in doubt is left unmatched.
 
 mod imports;
 mod instances;
