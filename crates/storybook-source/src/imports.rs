@@ -4,8 +4,14 @@ use itertools::Itertools;
 
 use crate::{
     eval::{Evaluator, Space, Symbol},
-    syntax::Import,
-    workspace::{Module, Origin, package::split_specifier},
+    syntax::{
+        Import,
+        literal::{key, quoted},
+    },
+    workspace::{
+        Module, Origin, is_installed,
+        package::{Package, split_specifier},
+    },
 };
 
 /// A package with more entry points than this is searched by its likeliest ones.
@@ -40,62 +46,68 @@ pub(crate) fn for_consumer<'a>(
     // Packages are left as they are, unread.
     let linked = evaluator
         .link_id(from, &import.specifier)
-        .filter(|id| !crate::workspace::is_installed(evaluator.workspace.path(*id)));
+        .filter(|id| !is_installed(evaluator.workspace.path(*id)));
     let Some(linked) = linked.map(|id| evaluator.module(id)) else { return written };
-    let is_named = |package: &str| package == split_specifier(&import.specifier).0;
-    let found = [Space::Value, Space::Type].into_iter().find_map(|space| {
-        let symbol = evaluator.follow(from, import, space);
-        Some((home(evaluator, symbol)?, symbol, space))
-    });
-    let package = evaluator.workspace.package_of(&linked.path);
-    if let Some(package) = package.filter(|package| package.is_importable()) {
-        let subpath = split_specifier(&import.specifier).1;
-        let is_entry =
-            || evaluator.entry(linked, &subpath).is_some_and(|entry| entry.id == linked.id);
+    if let Some(package) =
+        evaluator.workspace.package_of(&linked.path).filter(|it| it.is_importable())
+    {
+        let (name, subpath) = split_specifier(&import.specifier);
         let is_declared = subpath == "." || package.json.get("exports").is_some();
-        if is_named(&package.name) && is_declared && is_entry() {
+        let is_entry = || evaluator.entry(linked, &subpath).is_some_and(|it| it.id == linked.id);
+        if name == package.name && is_declared && is_entry() {
             return written;
         }
-        let exported = found.and_then(|(home, symbol, space)| {
-            let file = if home.origin == Origin::Project { home } else { linked };
-            let names = [
-                import.name.as_deref(),
-                Some(local),
-                symbol.declared().map(|it| it.name()),
-                Some("default"),
-            ];
-            let subpaths = package.subpaths_for(&file.path).into_iter().take(MAX_ENTRIES);
-            let entries =
-                subpaths.filter_map(|subpath| Some((evaluator.entry(linked, &subpath)?, subpath)));
-            let is_it = |entry, name| {
-                evaluator.export(entry, name, space).is_some_and(|it| same(evaluator, it, symbol))
-            };
-            let by_name = entries.clone().find_map(|(entry, subpath)| match symbol {
-                Symbol::Namespace { .. } if entry.id == home.id => Some((subpath, None)),
-                _ => Some((
-                    subpath,
-                    Some(names.into_iter().flatten().find(|name| is_it(entry, name))?),
-                )),
-            });
-            // Exported under another name, which then nearly always contains its own.
-            by_name.or_else(|| {
-                entries.take(2).find_map(|(entry, subpath)| {
-                    let renamed = evaluator
-                        .export_names(entry)
-                        .into_iter()
-                        .filter(|name| name.contains(local) || local.contains(name));
-                    Some((subpath, Some(renamed.into_iter().find(|name| is_it(entry, name))?)))
-                })
-            })
-        });
-        if let Some((subpath, name)) = exported {
+        if let Some((subpath, name)) = public_export(evaluator, &package, from, import, local) {
             let specifier = format!("{}{}", package.name, &subpath[1..]);
             return Line { specifier, name: name.map(str::to_owned), is_public: true, ..written };
         }
     }
-    let specifier =
-        if written.is_public { written.specifier.clone() } else { from_root(evaluator, linked) };
+    let specifier = match written.is_public {
+        true => written.specifier.clone(),
+        false => without_extension(&evaluator.workspace.display(&linked.path)).to_owned(),
+    };
     Line { specifier, is_public: false, ..written }
+}
+
+/// The subpath of `package` that exports what an import gives, and its name there. The whole of
+/// an entry point has no name.
+fn public_export<'a>(
+    evaluator: &Evaluator<'a>,
+    package: &Package,
+    from: &'a Module,
+    import: &'a Import,
+    local: &'a str,
+) -> Option<(String, Option<&'a str>)> {
+    let linked = evaluator.link(from, &import.specifier)?;
+    let (home, symbol, space) = [Space::Value, Space::Type].into_iter().find_map(|space| {
+        let symbol = evaluator.follow(from, import, space);
+        Some((home(evaluator, symbol)?, symbol, space))
+    })?;
+    let file = if home.origin == Origin::Project { home } else { linked };
+    let subpaths = package.subpaths_for(&file.path).into_iter().take(MAX_ENTRIES);
+    let entries =
+        subpaths.filter_map(|subpath| Some((evaluator.entry(linked, &subpath)?, subpath)));
+    let is_it = |entry, name| {
+        evaluator.export(entry, name, space).is_some_and(|it| same(evaluator, it, symbol))
+    };
+    let names = [
+        import.name.as_deref(),
+        Some(local),
+        symbol.declared().map(|it| it.name()),
+        Some("default"),
+    ];
+    let by_name = entries.clone().find_map(|(entry, subpath)| match symbol {
+        Symbol::Namespace { .. } if entry.id == home.id => Some((subpath, None)),
+        _ => Some((subpath, Some(names.into_iter().flatten().find(|name| is_it(entry, name))?))),
+    });
+    // Exported under another name, which then nearly always contains its own.
+    by_name.or_else(|| {
+        entries.take(2).find_map(|(entry, subpath)| {
+            let names = evaluator.export_names(entry).into_iter();
+            let mut alike = names.filter(|name| name.contains(local) || local.contains(name));
+            Some((subpath, Some(alike.find(|name| is_it(entry, name))?)))
+        })
+    })
 }
 
 /// The file that declares a symbol.
@@ -117,13 +129,11 @@ fn same<'a>(evaluator: &Evaluator<'a>, a: Symbol<'a>, b: Symbol<'a>) -> bool {
     }
 }
 
-/// The specifier of a file as seen from the project's root.
-fn from_root(evaluator: &Evaluator, module: &Module) -> String {
-    let path = evaluator.workspace.display(&module.path);
-    let bare = [".d.ts", ".tsx", ".ts", ".jsx", ".js"]
-        .iter()
-        .find_map(|extension| path.strip_suffix(extension));
-    bare.map_or(path.as_str(), |bare| bare.strip_suffix("/index").unwrap_or(bare)).to_owned()
+/// A file's path as a specifier.
+pub(crate) fn without_extension(path: &str) -> &str {
+    let extensions = [".d.ts", ".tsx", ".ts", ".jsx", ".js"];
+    let bare = extensions.iter().find_map(|extension| path.strip_suffix(extension));
+    bare.map_or(path, |bare| bare.strip_suffix("/index").unwrap_or(bare))
 }
 
 /// Import statements, one per source where the syntax allows.
@@ -141,13 +151,11 @@ pub(crate) fn render<'l>(lines: impl IntoIterator<Item = &'l Line>) -> String {
                 None => clauses.push(format!("{kind}* as {local}")),
                 Some("default") => clauses.push(format!("{kind}{local}")),
                 Some(name) if name == local => named.push(format!("{kind}{name}")),
-                Some(name) => {
-                    named.push(format!("{kind}{} as {local}", crate::api::print::key(name)))
-                }
+                Some(name) => named.push(format!("{kind}{} as {local}", key(name))),
             }
         }
         clauses.extend((!named.is_empty()).then(|| format!("{{ {} }}", named.join(", "))));
-        let source = serde_json::Value::from(specifier.as_str());
+        let source = quoted(specifier);
         statements
             .extend(clauses.into_iter().map(|clause| format!("import {clause} from {source};")));
     }

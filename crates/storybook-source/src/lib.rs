@@ -15,6 +15,7 @@
 //! ```
 
 mod api;
+mod conventions;
 mod discover;
 mod eval;
 mod graph;
@@ -28,7 +29,8 @@ mod tokens;
 pub mod usage;
 mod workspace;
 
+pub use conventions::OwnPackage;
 pub use graph::{Dependents, ImportGraph};
 pub use locate::{LocateError, Location};
-pub use project::{Declaration, Project};
+pub use project::Project;
 pub use stories::config::{StorySpecifier, StorybookRef};

@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, LazyLock, OnceLock},
+    sync::{Arc, OnceLock},
 };
 
 use itertools::Itertools;
@@ -14,34 +14,16 @@ use storybook_catalog::{Contents, IndexEntry};
 use crate::{
     ImportGraph, Location, StorySpecifier, StorybookRef,
     discover::{Discovered, Discovery, IndexedFiles, files_of},
-    eval::{Space, with_evaluator},
+    eval::with_evaluator,
     stories::{Reading, assemble::assemble, config::Config},
-    syntax::DeclKind,
-    workspace::{FileId, Trail, Workspace, is_installed},
+    syntax::THREADS,
+    workspace::{FileId, Trail, Workspace, is_declaration_file, is_installed},
 };
-
-/// Parsers recurse, so their threads get stacks that no file of a permitted size exhausts in
-/// practice. Only the pages that are touched take memory.
-pub(crate) static THREADS: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
-    let builder = rayon::ThreadPoolBuilder::new()
-        .stack_size(256 << 20)
-        .thread_name(|index| format!("source-{index}"));
-    builder.build().expect("threads can be started")
-});
-
-/// Where a name is declared.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Declaration {
-    /// The file: absolute, with links resolved.
-    pub file: PathBuf,
-    /// The name that it has there; `default` for an anonymous default export.
-    pub name: String,
-}
 
 /// A Storybook project, read from its source.
 pub struct Project {
     location: Location,
-    given: Option<Vec<StorySpecifier>>,
+    pub(crate) given: Option<Vec<StorySpecifier>>,
     /// The files and titles in a running Storybook's index.
     indexed: Option<IndexedFiles>,
     pub(crate) workspace: Workspace,
@@ -50,6 +32,7 @@ pub struct Project {
     readings: Vec<Reading>,
     discovered: Discovered,
     graph: OnceLock<Arc<ImportGraph>>,
+    story_lines: OnceLock<FxHashMap<String, (FileId, u32)>>,
     pub(crate) added_attributes: OnceLock<FxHashSet<String>>,
     pub(crate) tokens: parking_lot::Mutex<Option<crate::tokens::KnownTokens>>,
 }
@@ -99,6 +82,7 @@ impl Project {
                 readings: Vec::new(),
                 discovered: Discovered::default(),
                 graph: OnceLock::new(),
+                story_lines: OnceLock::new(),
                 added_attributes: OnceLock::new(),
                 tokens: Default::default(),
             };
@@ -150,7 +134,9 @@ impl Project {
                 *self = Self::load(self.location.clone(), self.given.take(), self.indexed.take());
                 return true;
             }
-            self.graph.take();
+            if changes.layout || changes.files.iter().any(|file| is_declaration_file(file)) {
+                self.added_attributes.take();
+            }
             if changes.layout
                 || changes.files.iter().any(|file| self.discovered.read_from.contains(file))
             {
@@ -184,28 +170,15 @@ impl Project {
 
     /// A story's file, and the one-based line of its export.
     pub fn story_position(&self, story_id: &str) -> Option<(PathBuf, u32)> {
-        self.readings.iter().find_map(|reading| {
-            let (_, line) = reading.stories()?.lines.iter().find(|(id, _)| id == story_id)?;
-            Some((self.workspace.path(reading.source.file).to_path_buf(), *line))
-        })
-    }
-
-    /// Follows `import { name } from specifier` in the file `from`, which need not exist, through
-    /// any barrels. The name of a default import is `default`.
-    pub fn resolve_import(&self, from: &Path, specifier: &str, name: &str) -> Option<Declaration> {
-        THREADS.install(|| {
-            let file = self.workspace.resolve(&self.location.root.join(from), specifier)?;
-            let (found, _) = with_evaluator(&self.workspace, |evaluator| {
-                let symbol =
-                    evaluator.export(evaluator.module(file), evaluator.text(name), Space::Value)?;
-                let name = symbol.declared().map_or("*", |declared| declared.name()).to_owned();
-                Some(Declaration {
-                    file: crate::imports::home(evaluator, symbol)?.path.to_path_buf(),
-                    name,
-                })
+        let lines = self.story_lines.get_or_init(|| {
+            let files = self.readings.iter().filter_map(|it| Some((it.source.file, it.stories()?)));
+            let each = files.flat_map(|(file, stories)| {
+                stories.lines.iter().map(move |(id, line)| (id.clone(), (file, *line)))
             });
-            found
-        })
+            each.collect()
+        });
+        let (file, line) = lines.get(story_id)?;
+        Some((self.workspace.path(*file).to_path_buf(), *line))
     }
 
     /// A path as the index and the components spell it: `./src/Button.tsx`.
@@ -230,7 +203,6 @@ impl Project {
         let is_news = files != self.indexed;
         if is_news {
             self.indexed = files;
-            self.graph.take();
             THREADS.install(|| {
                 self.discover();
                 self.read(|_, _| true);
@@ -251,6 +223,8 @@ impl Project {
 
     /// Reads the matched files, but for those whose earlier reading still holds.
     fn read(&mut self, holds: impl Fn(&Workspace, &Trail) -> bool + Sync) {
+        self.graph.take();
+        self.story_lines.take();
         let workspace = &self.workspace;
         let kept = std::mem::take(&mut self.readings)
             .into_par_iter()
@@ -267,12 +241,10 @@ impl Project {
 
         let imported = work.par_iter().filter_map(|it| it.as_ref().err()).flat_map_iter(|found| {
             let module = workspace.module(found.file);
-            module.block.decls.iter().filter_map(|decl| match &decl.kind {
-                DeclKind::Import(import) if !import.specifier.contains("storybook") => {
-                    workspace.link(module, &import.specifier)
-                }
-                _ => None,
-            })
+            let specifiers = module.block.imports().map(|(_, import)| &import.specifier);
+            specifiers
+                .filter(|it| !it.contains("storybook"))
+                .filter_map(|it| workspace.link(module, it))
         });
         let imported: FxHashSet<_> = imported.collect();
         workspace.preload(

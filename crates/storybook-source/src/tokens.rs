@@ -17,10 +17,8 @@ use storybook_catalog::{
 
 use crate::{
     ImportGraph, Project,
-    project::THREADS,
-    syntax::DeclKind,
-    usage::files::walk,
-    workspace::{Module, is_installed, read_text},
+    syntax::THREADS,
+    workspace::{Module, is_installed, read_text, walk},
 };
 
 /// Nothing watches for a new file that no story imports, so folders are searched again this often.
@@ -134,10 +132,8 @@ impl Project {
     }
 
     fn stylesheets_of(&self, module: &Module) -> Vec<PathBuf> {
-        let named = module.block.decls.iter().filter_map(|decl| match &decl.kind {
-            DeclKind::Import(import) if import.specifier.contains("css") => Some(&import.specifier),
-            _ => None,
-        });
+        let named = module.block.imports().map(|(_, import)| &import.specifier);
+        let named = named.filter(|specifier| specifier.contains("css"));
         let mut specifiers =
             module.bare_imports.iter().chain(named).map(ToString::to_string).collect_vec();
         if STYLESHEET.is_match(&module.path.to_string_lossy()) {

@@ -8,7 +8,7 @@ use crate::Options;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// Files, or folders to search for .tsx, .jsx and .js files
+    /// Files, or folders to search for .tsx, .jsx, .js and .vue files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print an array of {file, line, column, severity, component, prop, message}

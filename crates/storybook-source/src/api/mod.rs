@@ -1,6 +1,7 @@
 //! What a component takes, read from its types.
 
-pub(crate) mod print;
+mod inherited;
+mod print;
 mod react;
 mod target;
 mod trace;
@@ -10,7 +11,7 @@ use storybook_catalog::{Api, Prop, text::one_line};
 
 use crate::{
     eval::{Evaluator, Member, Symbol, Value},
-    syntax::{ExprKind, jsdoc::JsDoc},
+    syntax::{ExprKind, jsdoc::JsDoc, literal::quoted},
 };
 use print::Printer;
 pub(crate) use target::{Target, add_doc, add_text};
@@ -41,16 +42,18 @@ fn read<'a>(
 /// A prop from a member of a type.
 fn prop<'a>(printer: &Printer<'_, 'a>, member: &Member<'a>) -> Prop {
     let mut prop = documented(member.name, member.doc);
+    // MDN's article on a CSS property says nothing about the component.
+    if member.module.declares_style_props() {
+        prop.description.clear();
+    }
     prop.type_text = printer.prop(member.value, member.optional);
     prop.required = !member.optional;
     // Comments write a string with either quotes, or with none.
-    let quoted = serde_json::Value::from(prop.default.trim_matches(['\'', '"'])).to_string();
-    if prop.default.starts_with('\'')
-        && prop.default.matches('\'').count() == 2
-        && prop.default.ends_with('\'')
-        || prop.type_text.split(" | ").any(|choice| choice == quoted && !prop.default.is_empty())
-    {
-        prop.default = quoted;
+    let as_string = quoted(prop.default.trim_matches(['\'', '"']));
+    let is_choice =
+        !prop.default.is_empty() && prop.type_text.split(" | ").any(|it| it == as_string);
+    if is_choice || between(&prop.default, '\'').is_some() {
+        prop.default = as_string;
     }
     if let Some(default) = member.default {
         prop.default = printer.prop(default, false);
@@ -63,8 +66,6 @@ fn documented(name: &str, comment: &str) -> Prop {
     let mut doc = JsDoc::parse(comment);
     let default = doc.take(&["default", "defaultValue", "defaultvalue"]).unwrap_or_default();
     let default = default.lines().next().unwrap_or_default();
-    let is_quoted =
-        default.starts_with('`') && default.ends_with('`') && default.matches('`').count() == 2;
     let deprecated = doc.take(&["deprecated"]);
     for (name, label) in
         [("internal", "Internal."), ("private", "Internal."), ("experimental", "Experimental.")]
@@ -75,11 +76,16 @@ fn documented(name: &str, comment: &str) -> Prop {
     }
     Prop {
         name: name.to_owned(),
-        default: if is_quoted { default.trim_matches('`') } else { default }.to_owned(),
+        default: between(default, '`').unwrap_or(default).to_owned(),
         description: doc.description,
         deprecated,
         ..Prop::default()
     }
+}
+
+/// The inside of a text that is one quotation.
+fn between(text: &str, quote: char) -> Option<&str> {
+    text.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote))
 }
 
 /// Sets a default from code: a constant's value if that is a literal, else the code itself.
@@ -88,7 +94,7 @@ fn set_default<'a>(evaluator: &Evaluator<'a>, prop: &mut Prop, value: Value<'a>)
     let folded = evaluator.fold(value);
     let default = match &folded.expr.kind {
         _ if is_enum_member => value.code().to_owned(),
-        ExprKind::Str(text) => serde_json::Value::from(text.as_str()).to_string(),
+        ExprKind::Str(text) => quoted(text),
         ExprKind::Num(_) | ExprKind::Bool(_) | ExprKind::Null => folded.code().to_owned(),
         _ => one_line(value.code()),
     };

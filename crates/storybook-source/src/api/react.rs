@@ -1,18 +1,20 @@
 //! The props of a function or class component.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
-use storybook_catalog::{Alternative, Api, Inherited, Prop};
+use storybook_catalog::{Alternative, Api, Prop};
 
-use super::{Printer, Trace, documented, prop, set_default};
+use super::{
+    Printer, Trace, documented,
+    inherited::{attributes, summarise},
+    prop, set_default,
+};
 use crate::{
-    eval::{Dom, Evaluator, Lazy, Member, Object, Signature, Symbol, Type, UNTYPED, Value},
+    eval::{Evaluator, Lazy, Member, Object, Signature, Symbol, Type, UNTYPED, Value},
     syntax::Keyword,
     workspace::Origin,
 };
 
-/// Beyond this many props from packages, their largest interfaces are summarised.
-const MAX_INSTALLED_PROPS: usize = 40;
 const MAX_ALTERNATIVES: usize = 8;
 
 pub(super) fn read<'a>(
@@ -58,49 +60,66 @@ pub(super) fn read<'a>(
     api.incomplete.extend(flat.gaps.iter().map(ToString::to_string));
 
     let is_untyped = whole.is(Keyword::Any) || flat.gaps.contains(&UNTYPED) || calls.is_empty();
-    let prop_types = trace.assigned(evaluator, "propTypes");
-    if let Some(prop_types) = prop_types.filter(|_| is_untyped || flat.members.is_empty()) {
+    // Nothing holds JavaScript to the types in its comments.
+    let is_commented = trace.function.is_some_and(|it| !it.scope.module.comment_types.is_empty());
+    let prop_types =
+        trace.assigned(evaluator, "propTypes").filter(|_| is_untyped || flat.members.is_empty());
+    if let Some(prop_types) = prop_types {
         api.incomplete.retain(|reason| reason != UNTYPED);
         add_prop_types(evaluator, printer, prop_types, &mut api);
     } else if whole.is(Keyword::Any) {
         api.incomplete.push("its props are typed `any`".to_owned());
     }
-    if is_untyped || !api.incomplete.is_empty() {
+    if is_untyped || is_commented || !api.incomplete.is_empty() {
         let unseen = destructured
             .keys()
             .filter(|name| api.props.iter().all(|prop| prop.name != **name))
             .collect_vec();
         api.props.extend(unseen.into_iter().map(|name| documented(name, "")));
     }
-
-    let (default_props, default_variants) =
-        (trace.default_props(evaluator), trace.default_variants(evaluator));
-    for prop in api.props.iter_mut().chain(api.alternatives.iter_mut().flat_map(|it| &mut it.props))
-    {
-        let supplied = default_props.get(&prop.name);
-        prop.required &= supplied.is_none();
-        let variant =
-            default_variants.get(&prop.name).filter(|_| prop.default.is_empty() && !prop.required);
-        if let Some(default) =
-            supplied.or(destructured.get(prop.name.as_str()).copied().flatten()).or(variant)
-        {
-            set_default(evaluator, prop, default);
-        }
-    }
+    add_defaults(evaluator, trace, &destructured, &mut api);
     api.incomplete = api.incomplete.into_iter().unique().collect();
-    // A polymorphic component's props are those of its default element. Packages' own ways of
-    // being polymorphic are too intricate to trust.
-    let is_open = !flat.indexes.is_empty()
-        || flat
-            .member("as")
-            .map_or_else(|| evaluator.is_generic(props), |it| it.module.origin != Origin::Project);
+
     // Working code takes apart only props that it has, so some must have been missed.
     let is_unseen =
         |name: &&str| !["ref", "key", "children"].contains(name) && flat.member(name).is_none();
-    let is_unchecked = (prop_types.is_some() && flat.members.is_empty())
-        || (flat.doms.is_empty() && destructured.keys().any(is_unseen));
-    api.exhaustive = api.incomplete.is_empty() && !is_untyped && !is_open && !is_unchecked;
+    let lacks_some = flat.doms.is_empty() && destructured.keys().any(is_unseen);
+    let is_unchecked = is_untyped || is_commented || prop_types.is_some();
+    api.exhaustive = api.incomplete.is_empty()
+        && !is_unchecked
+        && !lacks_some
+        && !is_open(evaluator, props, &flat);
     api
+}
+
+/// Whether the component's user may bring further props.
+fn is_open<'a>(evaluator: &Evaluator<'a>, props: Lazy<'a>, flat: &Object<'a>) -> bool {
+    // The checker knows what `as` does, but packages' ways with it are too intricate to trust.
+    let element = flat.member("as").filter(|it| !evaluator.force(it.value).is(Keyword::Never));
+    !flat.indexes.is_empty()
+        || element
+            .map_or_else(|| evaluator.is_generic(props), |it| it.module.origin != Origin::Project)
+}
+
+fn add_defaults<'a>(
+    evaluator: &Evaluator<'a>,
+    trace: &Trace<'a>,
+    destructured: &IndexMap<&'a str, Option<Value<'a>>>,
+    api: &mut Api,
+) {
+    let (default_props, default_variants) =
+        (trace.default_props(evaluator), trace.default_variants(evaluator));
+    let in_alternatives = api.alternatives.iter_mut().flat_map(|it| &mut it.props);
+    for prop in api.props.iter_mut().chain(in_alternatives) {
+        let supplied = default_props.get(&prop.name);
+        prop.required &= supplied.is_none();
+        let written = destructured.get(prop.name.as_str()).copied().flatten();
+        let variant =
+            default_variants.get(&prop.name).filter(|_| prop.default.is_empty() && !prop.required);
+        if let Some(default) = supplied.or(written).or(variant) {
+            set_default(evaluator, prop, default);
+        }
+    }
 }
 
 fn first_param<'a>(
@@ -115,68 +134,6 @@ fn first_param<'a>(
         Some(param) => evaluator.param_type(param, scope),
         None => evaluator.ready(Type::Keyword(Keyword::Object)),
     }
-}
-
-/// Splits members into those to list, the project's first, and groups that take a line each.
-fn summarise<'a>(members: &[Member<'a>]) -> (Vec<Member<'a>>, Vec<Inherited>) {
-    let members = members
-        .iter()
-        .filter(|member| !matches!(member.name, "ref" | "key"))
-        .copied()
-        .collect_vec();
-    let is_foreign = |member: &Member| member.module.origin == Origin::Installed && member.optional;
-    let groups =
-        members.iter().filter(|it| is_foreign(it)).into_group_map_by(|member| member.owner);
-    let mut count: usize = groups.values().map(Vec::len).sum();
-    let (mut inherited, mut hidden) = (Vec::new(), FxHashSet::default());
-    for (owner, group) in
-        groups.into_iter().sorted_by_key(|(owner, group)| (std::cmp::Reverse(group.len()), *owner))
-    {
-        if count <= MAX_INSTALLED_PROPS {
-            break;
-        }
-        count -= group.len();
-        hidden.insert(owner);
-        let from = if owner.is_empty() { "a package's type" } else { owner }.to_owned();
-        inherited.push(Inherited {
-            from,
-            names: group.iter().map(|it| it.name.to_owned()).collect(),
-            ..Inherited::default()
-        });
-    }
-    let listed =
-        members.into_iter().filter(|member| !is_foreign(member) || !hidden.contains(member.owner));
-    (listed.sorted_by_key(|member| member.module.origin != Origin::Project).collect(), inherited)
-}
-
-/// One group per element. An attribute counts as left out only if nothing else brings it back.
-fn attributes(props: &Object) -> Vec<Inherited> {
-    let is_specific = |dom: &&Dom| !dom.element.is_empty();
-    let has_specific = props.doms.iter().any(|dom| is_specific(&dom));
-    let groups = props
-        .doms
-        .iter()
-        .filter(|dom| is_specific(dom) || !has_specific)
-        .unique_by(|dom| dom.element);
-    let group = |dom: &Dom| {
-        let is_gone = |name: &&&str| {
-            props.member(name).is_none()
-                && props.doms.iter().all(|other| other.omitted.contains(name))
-        };
-        let omitted =
-            dom.omitted.iter().filter(is_gone).filter(|name| !matches!(**name, "ref" | "key"));
-        Inherited {
-            from: if dom.interface.is_empty() {
-                format!("ComponentProps<{:?}>", dom.element)
-            } else {
-                dom.interface.to_owned()
-            },
-            element: Some(dom.element.to_owned()),
-            names: Vec::new(),
-            omitted: omitted.unique().map(ToString::to_string).collect(),
-        }
-    };
-    groups.map(group).collect()
 }
 
 fn alternatives<'a>(

@@ -12,8 +12,10 @@ const MAX_BRANCHES: usize = 128;
 impl<'a> Member<'a> {
     /// Takes the comment and default that it lacks from another declaration of the same member.
     pub(super) fn documented_by(self, other: Self) -> Self {
+        // A prop that replaces a style prop seldom means the CSS property.
+        let inherits = self.doc.is_empty() && !other.module.declares_style_props();
         Self {
-            doc: if self.doc.is_empty() { other.doc } else { self.doc },
+            doc: if inherits { other.doc } else { self.doc },
             default: self.default.or(other.default),
             ..self
         }

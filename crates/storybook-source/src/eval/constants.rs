@@ -53,6 +53,9 @@ impl<'a> Evaluator<'a> {
                                 .flatten()
                                 .unwrap_or_else(|| vec![result]),
                         );
+                        if items.len() >= MAX_LENGTH {
+                            return None;
+                        }
                     }
                     Some(items)
                 }

@@ -307,7 +307,8 @@ impl<'a> Evaluator<'a> {
             let found = hole
                 .found
                 .get()
-                .filter(|_| explicit.is_empty() || at < explicit.len() || self.is_prelude(scope));
+                .filter(|_| explicit.is_empty() || at < explicit.len() || self.is_prelude(scope))
+                .map(|found| self.inferred(param, found, args));
             inner = self.bind(
                 inner,
                 Space::Type,
@@ -326,6 +327,19 @@ impl<'a> Evaluator<'a> {
             }
         }
         (self.result(function, inner), fits)
+    }
+
+    /// `createContext(false)` holds any boolean, unless the parameter asks to keep its literals.
+    fn inferred(&self, param: &TypeParam, found: Lazy<'a>, args: &[Lazy<'a>]) -> Lazy<'a> {
+        let widens = param.constraint.is_none()
+            && !param.is_const
+            && args.iter().any(|arg| std::ptr::eq(*arg, found));
+        match found.source {
+            Source::Expr(expr, scope, _) if widens => {
+                self.thunk(Source::Expr(expr, scope, Literals::Widen))
+            }
+            _ => found,
+        }
     }
 
     /// What a function returns: as declared, or else the type of its last `return`.

@@ -145,6 +145,7 @@ impl<'a> Evaluator<'a> {
             Source::Value(symbol) => self.type_of_symbol(symbol),
             Source::Both(a, b) => self.intersect(self.force(a), self.force(b)),
             Source::Either(choices) => self.union(choices.iter().map(|choice| self.force(choice))),
+            Source::Defined(whole) => self.exclude(self.force(whole), Type::UNDEFINED),
             Source::Free(param, scope) => self.stand_in(param, scope),
         }
     }

@@ -3,7 +3,7 @@
 use super::{Declared, Evaluator, Lazy};
 use crate::{
     syntax::{Block, DeclKind, EXPORT_ASSIGNMENT, ExportTarget, Import, Reference},
-    workspace::{FileId, Module, Origin, package::split_specifier},
+    workspace::{FileId, Module, Origin, package::package_named},
 };
 
 pub(crate) type Scope<'a> = &'a Frame<'a>;
@@ -247,10 +247,10 @@ impl<'a> Evaluator<'a> {
             }
         }
         let Some(module) = self.link(from, specifier) else {
-            let is_package =
-                !specifier.starts_with(['.', '#', '~', '/']) && !specifier.starts_with("@/");
-            let cause = if is_package { "is not installed" } else { "cannot be found" };
-            let source = if is_package { split_specifier(specifier).0 } else { specifier };
+            let (source, cause) = match package_named(specifier) {
+                Some(package) => (package, "is not installed"),
+                None => (specifier, "cannot be found"),
+            };
             let what = if name == "default" {
                 "the default export".to_owned()
             } else {

@@ -255,7 +255,10 @@ impl<'a> Evaluator<'a> {
                 continue;
             }
             let inner = self.bind(scope, Space::Type, &node.key, self.ready(key));
-            let value = self.lazy(&node.value, inner);
+            let value = match self.lazy(&node.value, inner) {
+                value if node.optional == Some(false) => self.thunk(Source::Defined(value)),
+                value => value,
+            };
             let original = self.key_name(key).and_then(|name| self.find_member(&source, name));
             let renamed = node.rename.as_ref().map_or(key, |rename| self.evaluate(rename, inner));
             for &key in renamed.members() {

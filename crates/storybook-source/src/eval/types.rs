@@ -198,6 +198,8 @@ pub(crate) enum Source<'a> {
     Value(Symbol<'a>),
     Both(Lazy<'a>, Lazy<'a>),
     Either(&'a [Lazy<'a>]),
+    /// Without `undefined`, as `-?` leaves it.
+    Defined(Lazy<'a>),
     /// A type parameter that the component's user chooses.
     Free(&'a TypeParam, Scope<'a>),
 }

@@ -29,9 +29,9 @@ type ClassOf<I> = new (props: I["props"]) => I;
 
 declare const Object: {
   assign<A, B = {}, C = {}, D = {}>(a: A, b?: B, c?: C, d?: D): A & B & C & D;
-  freeze<T>(value: T): T;
+  freeze<const T>(value: T): T;
   keys<T>(value: T): (keyof T)[];
-  values<T>(value: T): T[keyof T][];
+  values<const T>(value: T): T[keyof T][];
   (): object;
 };
 declare const String: () => string;

@@ -23,6 +23,6 @@ export function arrayOf<C>(item: C): Checker<C["type"][]>;
 export function exact<C>(checkers: C): Checker<Shape<C>>;
 export function instanceOf<T>(constructor: () => T): Checker<T>;
 export function objectOf<C>(value: C): Checker<{ [key: string]: C["type"] }>;
-export function oneOf<List>(values: List): Checker<List[number]>;
+export function oneOf<const List>(values: List): Checker<List[number]>;
 export function oneOfType<List>(checkers: List): Checker<List[number]["type"]>;
 export function shape<C>(checkers: C): Checker<Shape<C>>;

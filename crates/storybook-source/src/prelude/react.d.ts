@@ -21,6 +21,9 @@ export type Tag =
 export namespace JSX {
   type IntrinsicElements = { [T in Tag]: Dom<T> };
   type Element = intrinsic;
+  type LibraryManagedAttributes<C, P> = C extends { defaultProps: infer D }
+    ? Omit<P, keyof D> & Partial<Pick<P, Extract<keyof P, keyof D>>>
+    : P;
 }
 
 export type ReactNode = intrinsic;
@@ -77,6 +80,7 @@ export interface ClassAttributes<T> {}
 export function forwardRef<T, P = {}>(render: (props: P, ref: T) => any): FunctionComponent<P>;
 export function memo<P = {}>(component: ComponentType<P>): FunctionComponent<P>;
 export function createContext<T>(value: T): Context<T>;
+export type ContextType<C> = C extends Context<infer T> ? T : never;
 export interface Context<T> {
   Provider: FunctionComponent<{ value: T; children?: ReactNode }>;
 }

@@ -6,11 +6,11 @@ use oxc_span::Span;
 
 use super::{Subject, layout};
 use crate::{
-    api::print::key,
     eval::{Entries, Evaluator, Scope, Space, Symbol, Value},
     imports::{self, Line},
     syntax::{
         DeclKind, ExprKind, Import,
+        literal::key,
         mentions::{Mention, Role},
     },
     workspace::{Module, is_installed},
@@ -20,6 +20,9 @@ use crate::{
 const MAX_COPIED: u32 = 1500;
 const MAX_INLINED: usize = 60;
 const MAX_DEPTH: usize = 64;
+/// The bytes that may be cut for one snippet. Values that mention themselves would double for ever.
+const MAX_EFFORT: usize = 4 << 20;
+const LEAST_EFFORT: usize = 100;
 pub(super) const NO_OP: &str = "() => {}";
 
 /// Text to put in place of a span.
@@ -32,11 +35,24 @@ pub(super) struct Excerpt<'e, 'a> {
     /// By name, each after those that it needs. `None` while it is being cut.
     declarations: IndexMap<&'a str, Option<String>>,
     depth: usize,
+    effort: usize,
 }
 
 impl<'e, 'a> Excerpt<'e, 'a> {
     pub(super) fn new(evaluator: &'e Evaluator<'a>, subject: &'e Subject<'a>) -> Self {
-        Self { evaluator, subject, imports: Vec::new(), declarations: IndexMap::new(), depth: 0 }
+        Self {
+            evaluator,
+            subject,
+            imports: Vec::new(),
+            declarations: IndexMap::new(),
+            depth: 0,
+            effort: 0,
+        }
+    }
+
+    /// Whether a limit was reached, so that code is missing.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.effort > MAX_EFFORT
     }
 
     pub(super) fn take_declarations(&mut self) -> Vec<String> {
@@ -97,8 +113,9 @@ impl<'e, 'a> Excerpt<'e, 'a> {
     /// Such a name stays as it is, so its package, often thousands of icons, need not be read.
     fn is_from_package(&self, value: Value<'a>) -> bool {
         let module = value.scope.module;
-        let decl = value.expr.path().and_then(|path| module.block.named(path[0]).first());
-        let Some(DeclKind::Import(import)) = decl.map(|decl| &decl.kind) else { return false };
+        let Some(import) = value.expr.path().and_then(|path| module.block.import(path[0])) else {
+            return false;
+        };
         self.evaluator
             .link_id(module, &import.specifier)
             .is_none_or(|file| is_installed(self.evaluator.workspace.path(file)))
@@ -135,10 +152,15 @@ impl<'e, 'a> Excerpt<'e, 'a> {
 
     /// The code in `span` with `edits` made, spies replaced, and what it mentions gathered.
     pub(super) fn cut(&mut self, scope: Scope<'a>, span: Span, mut edits: Vec<Edit>) -> String {
+        let cost = if self.depth < MAX_DEPTH { span.size() as usize } else { MAX_EFFORT };
+        self.effort += cost + LEAST_EFFORT;
+        if self.is_exhausted() {
+            return String::new();
+        }
         self.depth += 1;
         for mention in mentions_in(scope.module, span) {
             let is_edited = edits.iter().any(|(edited, _)| edited.contains_inclusive(mention.span));
-            if !is_edited && !span.contains_inclusive(mention.binding) && self.depth < MAX_DEPTH {
+            if !is_edited && !span.contains_inclusive(mention.binding) {
                 edits.extend(self.mention(scope, mention));
             }
         }
@@ -181,7 +203,7 @@ impl<'e, 'a> Excerpt<'e, 'a> {
         // A short literal or a spy reads best where it is used.
         let constant = mention
             .container
-            .filter(|_| !is_imported(module, name))
+            .filter(|_| module.block.import(name).is_none())
             .and_then(|_| evaluator.value_of(evaluator.lookup(scope, name, Space::Value)));
         if let Some(value) = constant.filter(|it| it.code().len() <= MAX_INLINED)
             && (matches!(mention.role, Role::Plain | Role::Statement(_)))
@@ -275,12 +297,11 @@ pub(super) fn mentions_in(module: &Module, span: Span) -> &[Mention] {
 
 /// Whether `name` is Storybook's `fn` or `action`, under any alias.
 fn makes_spies(module: &Module, name: &str) -> bool {
-    module.block.named(name).iter().any(|decl| {
-        matches!(&decl.kind, DeclKind::Import(import) if import.specifier.contains("storybook")
-            && matches!(import.name.as_deref(), Some("fn" | "action" | "actions" | "jest" | "linkTo")))
+    module.block.import(name).is_some_and(|import| {
+        import.specifier.contains("storybook")
+            && matches!(
+                import.name.as_deref(),
+                Some("fn" | "action" | "actions" | "jest" | "linkTo")
+            )
     })
-}
-
-fn is_imported(module: &Module, name: &str) -> bool {
-    module.block.named(name).iter().any(|decl| matches!(decl.kind, DeclKind::Import(_)))
 }

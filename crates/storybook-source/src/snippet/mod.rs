@@ -24,6 +24,19 @@ pub(crate) enum Markup {
     Html,
 }
 
+impl Markup {
+    pub(crate) fn of(framework: &str) -> Option<Self> {
+        let kinds = [
+            ("vue", Self::Vue),
+            ("nuxt", Self::Vue),
+            ("angular", Self::Angular),
+            ("web-components", Self::Html),
+            ("/html", Self::Html),
+        ];
+        kinds.into_iter().find(|(name, _)| framework.contains(name)).map(|(_, markup)| markup)
+    }
+}
+
 /// The component that a story file is about.
 pub(crate) struct Subject<'a> {
     pub file: &'a Module,
@@ -125,7 +138,7 @@ pub(crate) fn write<'a>(
         }
     };
     let code = excerpt.take_declarations().into_iter().chain([code]).join("\n\n");
-    if is_script && !syntax::parses(&code) {
+    if excerpt.is_exhausted() || (is_script && !syntax::parses(&code)) {
         return Err("its code cannot be separated from its file".to_owned());
     }
     Ok(Snippet { imports: imports::render(&excerpt.imports), code })

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     eval::{Entries, Scope, Signature, Value},
     syntax::{
-        Binding, Body, ExprKind, Pattern,
+        Binding, Body, ExprKind, Function, Pattern, PatternField, literal,
         mentions::{Container, Mention, Role, Spread},
     },
     workspace::Module,
@@ -20,10 +20,10 @@ use crate::{
 const MAX_REPEATED: u32 = 40;
 
 /// A render function's args, put where it uses them.
-pub(super) struct Inlined {
-    pub edits: Vec<Edit>,
+struct Inlined {
+    edits: Vec<Edit>,
     /// Declarations for the uses that could not be replaced.
-    pub constants: Vec<String>,
+    constants: Vec<String>,
 }
 
 impl<'a> Excerpt<'_, 'a> {
@@ -69,42 +69,23 @@ impl<'a> Excerpt<'_, 'a> {
         constants.into_iter().chain([code]).join("\n")
     }
 
-    pub(super) fn inline(
+    fn inline(
         &mut self,
         Signature { function, scope }: Signature<'a>,
         span: Span,
         args: &Entries<'a>,
     ) -> Inlined {
         let mut inlined = Inlined { edits: Vec::new(), constants: Vec::new() };
-        let module = scope.module;
-        let uses = |binding: &Binding| {
-            mentions_in(module, span).iter().filter(|it| it.binding == binding.span).collect_vec()
-        };
+        let mentions = mentions_in(scope.module, span);
         let mut rest = args.clone();
         let whole = match function.params.first().map(|param| &param.pattern) {
             Some(Pattern::Name(binding)) => Some(binding),
             Some(Pattern::Object { fields, rest: others }) => {
-                for field in fields {
-                    let value = rest
-                        .known
-                        .shift_remove(field.key.as_str())
-                        .or(field.default.as_ref().map(|expr| Value { expr, scope }));
-                    let Some(binding) = &field.binding else { continue };
-                    let uses = uses(binding);
-                    let is_short = value.is_none_or(|value| {
-                        uses.len() == 1 || value.expr.span.size() <= MAX_REPEATED
-                    });
-                    if is_short
-                        && uses
-                            .iter()
-                            .all(|it| it.container.is_some() && matches!(it.role, Role::Plain))
-                    {
-                        inlined
-                            .edits
-                            .extend(uses.iter().map(|it| self.replace(it, it.span, value, module)));
-                    } else if !uses.is_empty() {
-                        let code = value.map_or("undefined".to_owned(), |value| self.value(value));
-                        inlined.constants.push(format!("const {} = {code};", binding.name));
+                for PatternField { key, binding, default } in fields {
+                    let default = default.as_ref().map(|expr| Value { expr, scope });
+                    let value = rest.known.shift_remove(key.as_str()).or(default);
+                    if let Some(binding) = binding {
+                        self.inline_one(binding, value, mentions, scope.module, &mut inlined);
                     }
                 }
                 others.as_ref()
@@ -112,58 +93,69 @@ impl<'a> Excerpt<'_, 'a> {
             _ => None,
         };
         if let Some(binding) = whole {
-            let mut others = Vec::new();
-            // Args that are assigned to stay an object, so that every use sees the same.
-            let is_held = uses(binding).iter().any(|it| {
-                matches!(it.role, Role::Plain)
-                    && module.text[it.span.end as usize..].starts_with('.')
-            });
-            for mention in uses(binding) {
-                match &mention.role {
-                    _ if is_held => others.push(mention),
-                    Role::Spread(spread) => inlined.edits.extend(self.spread(spread, &rest, scope)),
-                    Role::Member(key, span)
-                        if rest.unread.is_empty()
-                            && (mention.container.is_some() || rest.get(key).is_some()) =>
-                    {
-                        inlined.edits.push(self.replace(mention, *span, rest.get(key), module));
-                    }
-                    _ => others.push(mention),
-                }
-            }
-            // The file may have a variable of that name as well.
-            let name = format!(
-                "{}{}",
-                binding.name,
-                if module.block.named(&binding.name).is_empty() { "" } else { "OfStory" }
-            );
-            if !others.is_empty() {
-                inlined.constants.push(format!("const {name} = {};", self.object(&rest)));
-            }
-            inlined.edits.extend(
-                others.into_iter().map(|mention| in_place(mention, &binding.name, name.clone())),
-            );
+            self.inline_object(binding, &rest, mentions, scope, &mut inlined);
         }
-        let is_context = |it: &&Mention| {
-            let is_param = function.span.contains_inclusive(it.binding)
-                && !span.contains_inclusive(it.binding);
-            is_param
-                && function
-                    .params
-                    .get(1)
-                    .is_some_and(|context| it.binding.start >= context.span.start)
-        };
-        let context = mentions_in(module, span)
-            .iter()
-            .filter(is_context)
-            .map(|it| module.slice(it.span))
-            .unique();
-        inlined.constants.extend(
-            context.map(|name| {
-                format!("declare const {name}: any; // From Storybook's story context.")
-            }),
-        );
+        inlined.constants.extend(context_declarations(function, span, scope.module));
         inlined
+    }
+
+    /// An arg that the function takes apart from the others.
+    fn inline_one(
+        &mut self,
+        binding: &Binding,
+        value: Option<Value<'a>>,
+        mentions: &[Mention],
+        module: &Module,
+        inlined: &mut Inlined,
+    ) {
+        let uses = mentions.iter().filter(|it| it.binding == binding.span).collect_vec();
+        let is_short =
+            value.is_none_or(|it| uses.len() == 1 || it.expr.span.size() <= MAX_REPEATED);
+        let stands_alone = |it: &&Mention| it.container.is_some() && matches!(it.role, Role::Plain);
+        if is_short && uses.iter().all(stands_alone) {
+            inlined.edits.extend(uses.iter().map(|it| self.replace(it, it.span, value, module)));
+        } else if !uses.is_empty() {
+            let code = value.map_or("undefined".to_owned(), |value| self.value(value));
+            inlined.constants.push(format!("const {} = {code};", binding.name));
+        }
+    }
+
+    /// The args that the function holds under one name.
+    fn inline_object(
+        &mut self,
+        binding: &Binding,
+        args: &Entries<'a>,
+        mentions: &[Mention],
+        scope: Scope<'a>,
+        inlined: &mut Inlined,
+    ) {
+        let module = scope.module;
+        let uses = mentions.iter().filter(|it| it.binding == binding.span);
+        // Args that are assigned to stay an object, so that every use sees the same.
+        let is_held = uses.clone().any(|it| {
+            matches!(it.role, Role::Plain) && module.text[it.span.end as usize..].starts_with('.')
+        });
+        let mut others = Vec::new();
+        for mention in uses {
+            match &mention.role {
+                _ if is_held => others.push(mention),
+                Role::Spread(spread) => inlined.edits.extend(self.spread(spread, args, scope)),
+                Role::Member(key, span)
+                    if args.unread.is_empty()
+                        && (mention.container.is_some() || args.get(key).is_some()) =>
+                {
+                    inlined.edits.push(self.replace(mention, *span, args.get(key), module));
+                }
+                _ => others.push(mention),
+            }
+        }
+        // The file may have a variable of that name as well.
+        let suffix = if module.block.named(&binding.name).is_empty() { "" } else { "OfStory" };
+        let name = format!("{}{suffix}", binding.name);
+        if !others.is_empty() {
+            inlined.constants.push(format!("const {name} = {};", self.object(args)));
+        }
+        inlined.edits.extend(others.iter().map(|it| in_place(it, &binding.name, name.clone())));
     }
 
     /// Puts an arg in place of the code at `span` that reads it.
@@ -272,7 +264,7 @@ impl<'a> Excerpt<'_, 'a> {
             && name.chars().all(|it| it.is_alphanumeric() || "_$-".contains(it));
         Some(match &self.simplest(value).expr.kind {
             _ if !is_name => {
-                format!("{{...{{ {}: {} }}}}", crate::api::print::key(name), self.value(value))
+                format!("{{...{{ {}: {} }}}}", literal::key(name), self.value(value))
             }
             ExprKind::Bool(true) => name.to_owned(),
             ExprKind::Str(text) if !text.contains(['"', '\n', '&']) => format!("{name}=\"{text}\""),
@@ -303,4 +295,15 @@ impl<'a> Excerpt<'_, 'a> {
             _ => format!("{{{}}}", self.value(value)),
         }
     }
+}
+
+/// Declares what the code in `span` takes from a render function's second parameter.
+fn context_declarations(function: &Function, span: Span, module: &Module) -> Vec<String> {
+    let Some(context) = function.params.get(1) else { return Vec::new() };
+    let context = Span::new(context.span.start, function.span.end);
+    let uses = mentions_in(module, span).iter().filter(|it| context.contains_inclusive(it.binding));
+    let names = uses.map(|it| module.slice(it.span)).unique();
+    names
+        .map(|name| format!("declare const {name}: any; // From Storybook's story context."))
+        .collect()
 }

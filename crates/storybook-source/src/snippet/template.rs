@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::{Captures, Regex};
-use storybook_catalog::text::one_line;
+use storybook_catalog::text::{fold, one_line};
 
 use super::{Markup, excerpt::Excerpt, layout};
 use crate::{
     eval::{Entries, Signature, Value},
     imports,
-    syntax::ExprKind,
+    syntax::{ExprKind, literal, sfc},
 };
 
 impl<'a> Excerpt<'_, 'a> {
@@ -47,14 +47,37 @@ impl<'a> Excerpt<'_, 'a> {
         let evaluator = self.evaluator;
         let options = evaluator.entries(result);
         let template = self.template_text(options.get("template")?, args, markup)?;
+        let mut unbound = args.clone();
+        unbound.known.retain(|name, _| {
+            let model = if *name == "modelValue" {
+                "v-model=".to_owned()
+            } else {
+                format!("v-model:{name}=")
+            };
+            !template.contains(&model)
+        });
         let template = SPREAD.replace_all(&template, |found: &Captures| match found.get(1) {
             Some(key) => args
                 .get(key.as_str())
                 .and_then(|it| evaluator.string(it))
                 .unwrap_or_else(|| found[0].to_owned()),
-            None => self.bindings(args, markup).join(" "),
+            None => self.bindings(&unbound, markup).join(" "),
         });
         let template = layout::dedent(&template).replace(" >", ">");
+        let script = self.template_script(render, &options, &template, args, markup);
+        Some(self.document(&template, script, markup))
+    }
+
+    /// The statements that give a template the names that it uses.
+    fn template_script(
+        &mut self,
+        render: Signature<'a>,
+        options: &Entries<'a>,
+        template: &str,
+        args: &Entries<'a>,
+        markup: Markup,
+    ) -> Vec<String> {
+        let evaluator = self.evaluator;
         let is_used = |name: &str| {
             template.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
         };
@@ -86,22 +109,24 @@ impl<'a> Excerpt<'_, 'a> {
         if markup == Markup::Angular || exposed.unread.iter().any(|it| it.code() == "args") {
             exposed.known.extend(args.known.iter().map(|(name, value)| (*name, *value)));
         }
-        let is_component = |name: &str| name.starts_with(char::is_uppercase);
+        // A template may write `SyAlert` as `<sy-alert>`.
+        let is_tag =
+            |name: &str| sfc::template_tags(template).any(|tag| fold(tag.name) == fold(name));
         for (name, value) in exposed
             .known
             .iter()
-            .filter(|(name, _)| **name != "args" && (is_used(name) || is_component(name)))
+            .filter(|(name, _)| **name != "args" && (is_used(name) || is_tag(name)))
         {
             let code = self.value(*value);
             script.extend(
-                (code != *name && crate::api::print::key(name) == *name)
+                (code != *name && literal::key(name) == *name)
                     .then(|| format!("const {name} = {code};")),
             );
         }
         if needs_args {
             script.insert(0, format!("const args = {};", self.object(args)));
         }
-        Some(self.document(&template, script, markup))
+        script
     }
 
     fn template_text(
@@ -163,7 +188,7 @@ impl<'a> Excerpt<'_, 'a> {
     fn document(&mut self, template: &str, script: Vec<String>, markup: Markup) -> String {
         let script = self.take_declarations().into_iter().chain(script).join("\n");
         match markup {
-            Markup::Vue if script.is_empty() => {
+            Markup::Vue if script.is_empty() && self.imports.is_empty() => {
                 format!("<template>\n{}\n</template>", layout::indent(template))
             }
             Markup::Vue => {

@@ -1,8 +1,9 @@
 //! Joins what the files give into one [`Contents`].
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use indexmap::{IndexMap, map::Entry};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use storybook_catalog::{
     Component, Contents, Diagnostic, Doc, EntryKind, IndexEntry, Story,
@@ -12,7 +13,7 @@ use storybook_catalog::{
 };
 
 use super::{Config, Content, PageFile, Reading, StoryFile, combine_tags};
-use crate::{api::add_text, workspace::FileId};
+use crate::{api::add_text, snippet::Markup, workspace::FileId};
 
 pub(crate) fn assemble(
     readings: &[Reading],
@@ -22,7 +23,7 @@ pub(crate) fn assemble(
     let mut contents = Contents { framework: config.framework.clone(), ..Contents::default() };
     let files: IndexMap<FileId, &StoryFile> =
         readings.iter().filter_map(|it| Some((it.source.file, it.stories()?))).collect();
-    let (mut components, places) = merge_components(&files);
+    let (mut components, places) = merge_components(&files, config);
     let mut index = IndexMap::new();
     for reading in readings {
         match &reading.content {
@@ -79,65 +80,78 @@ pub(crate) fn assemble(
 /// One component for the story files that share a title or a component, and each file's place.
 fn merge_components(
     files: &IndexMap<FileId, &StoryFile>,
+    config: &Config,
 ) -> (Vec<Arc<Component>>, FxHashMap<FileId, usize>) {
-    let mut groups: Vec<Vec<&Arc<Component>>> = Vec::new();
+    let declaring =
+        files.values().filter(|file| file.identity.is_some() && file.component.is_some());
+    let owners: FxHashMap<_, _> = declaring.map(|file| (file.title.as_str(), *file)).collect();
+    // A file that is about no component, such as `Table/Density`, belongs to the one above it.
+    // Elements are told only later, by their manifest.
+    let owner_of = |file: &StoryFile, component: &Component| {
+        let is_about_none = config.markup().is_none_or(|it| it == Markup::Vue)
+            && file.identity.is_none()
+            && component.source_path.is_empty()
+            && component.import.is_empty();
+        owners.get(file.title.rsplit_once('/')?.0).filter(|_| is_about_none).copied()
+    };
+    let mut groups: Vec<Vec<(bool, &Arc<Component>)>> = Vec::new();
     let (mut by_id, mut by_identity, mut places) =
         (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
     for (id, file) in files {
         let Some(component) = &file.component else { continue };
-        let known =
-            by_id.get(&file.id).or_else(|| by_identity.get(file.identity.as_ref()?)).copied();
+        let owner = owner_of(file, component);
+        let StoryFile { id: title, identity, .. } = owner.unwrap_or(file);
+        let known = by_id.get(title).or_else(|| by_identity.get(identity.as_ref()?)).copied();
         let at = known.unwrap_or_else(|| {
             groups.push(Vec::new());
             groups.len() - 1
         });
-        groups[at].push(component);
-        by_id.entry(&file.id).or_insert(at);
-        by_identity.extend(file.identity.iter().map(|identity| (identity, at)));
+        groups[at].push((owner.is_some(), component));
+        by_id.entry(title).or_insert(at);
+        by_identity.extend(identity.iter().map(|identity| (identity, at)));
         places.insert(*id, at);
     }
     let merged = groups.into_iter().map(|mut group| {
-        // The main file is the one titled after the component, and least nested.
-        group.sort_by_key(|it| {
-            (
-                it.api.is_empty(),
-                fold(title_leaf(&it.title)) != fold(&it.name),
-                it.title.matches('/').count(),
-                it.story_path.len(),
-            )
-        });
-        let mut main = group[0].clone();
-        for other in &group[1..] {
-            let main = Arc::make_mut(&mut main);
-            let own_import = if other.import == main.import { "" } else { &other.import };
-            main.stories.extend(other.stories.iter().map(|story| {
-                let lines = own_import
-                    .lines()
-                    .chain(story.imports.lines())
-                    .filter(|line| *line != main.import);
-                Story { imports: lines.collect::<Vec<_>>().join("\n"), ..story.clone() }
-            }));
-            // Under one title, another file may show a part such as `Table.Column`.
-            if other.name == main.name || other.api.is_empty() {
-                add_text(&mut main.description, &other.description);
-            } else if main.subcomponents.iter().all(|part| part.name != other.name) {
-                let (id, stories, subcomponents) = Default::default();
-                main.subcomponents.push(Component {
-                    id,
-                    stories,
-                    subcomponents,
-                    ..Component::clone(other)
-                });
-            }
-            let parts = other
-                .subcomponents
-                .iter()
-                .filter(|part| main.subcomponents.iter().all(|own| own.name != part.name));
-            main.subcomponents.extend(parts.cloned().collect::<Vec<_>>());
+        group.sort_by_key(|(is_guest, component)| (*is_guest, rank(component)));
+        let mut main = group[0].1.clone();
+        for (_, other) in &group[1..] {
+            absorb(Arc::make_mut(&mut main), other);
         }
         main
     });
     (merged.collect(), places)
+}
+
+/// Least for a component's main file: the one titled after it, beside it, and least nested.
+fn rank(component: &Component) -> impl Ord + use<> {
+    let Component { name, title, story_path, source_path, api, .. } = component;
+    let is_name = |part: &str| fold(part) == fold(name);
+    let is_beside =
+        source_path.rsplit_once('/').is_some_and(|(folder, _)| story_path.starts_with(folder));
+    let signs =
+        [!api.is_empty(), is_name(title_leaf(title)), title.split('/').any(is_name), is_beside];
+    (Reverse(signs), title.matches('/').count(), story_path.len())
+}
+
+/// Adds what another of its story files says.
+fn absorb(main: &mut Component, other: &Component) {
+    let own_import = if other.import == main.import { "" } else { &other.import };
+    main.stories.extend(other.stories.iter().map(|story| {
+        let lines = own_import.lines().chain(story.imports.lines());
+        Story { imports: lines.filter(|line| *line != main.import).join("\n"), ..story.clone() }
+    }));
+    // Under one title, another file may show a part such as `Table.Column`.
+    let is_part = other.name != main.name && !other.api.is_empty();
+    if !is_part {
+        add_text(&mut main.description, &other.description);
+    }
+    let (id, stories, subcomponents) = Default::default();
+    let as_part = is_part.then(|| Component { id, stories, subcomponents, ..other.clone() });
+    for part in as_part.iter().chain(&other.subcomponents) {
+        if main.subcomponents.iter().all(|own| own.name != part.name) {
+            main.subcomponents.push(part.clone());
+        }
+    }
 }
 
 fn page_entry(

@@ -1,23 +1,26 @@
 //! A story file's component, with its API, parts and snippets.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use storybook_catalog::{
-    Api, Component, Prop, Story,
+    Api, Component, DocTag, Prop, Story,
     text::{fold, title_leaf},
 };
 
-use super::csf::{Csf, CsfStory};
+use super::{
+    arg_types,
+    csf::{Csf, CsfStory},
+};
 use crate::{
     api::{Target, add_doc, add_text},
     eval::{Evaluator, Space, Symbol, Value},
     imports::{self, Line},
     snippet::{self, Markup, Subject},
-    syntax::{DeclKind, ExprKind, jsdoc::JsDoc},
+    syntax::jsdoc::JsDoc,
     workspace::{FileId, Origin},
 };
 
-const MAX_PARTS: usize = 32;
+/// The parts of a component beyond this many are only named.
+pub(crate) const MAX_PARTS: usize = 32;
 
 /// A declaration by its file and name, or an element by its tag.
 pub(crate) type Identity = (Option<FileId>, String);
@@ -51,49 +54,22 @@ pub(crate) fn document<'a>(
         Some(value) => Some(reader.named(value)),
         None => reader.named_by_title(),
     };
-    let arg_types = reader.arg_types();
+    let arg_types = arg_types::read(evaluator, csf);
     let described = arg_types
         .iter()
         .filter(|it| !it.description.is_empty())
         .map(|it| it.name.as_str())
         .collect_vec();
-    let mut subject = Subject {
-        file: csf.module,
-        component: declared,
-        name: String::new(),
-        selector,
-        import: named.as_ref().and_then(|named| reader.import(named)),
-        alias: None,
-        required: Vec::new(),
-        markup,
-    };
-    // Consumers know it by its exported name, whatever the story file calls it.
-    if let (Some(line), Some(named)) = (&mut subject.import, &named)
-        && let Some(exported) = line
-            .name
-            .clone()
-            .filter(|name| name != "default" && name.starts_with(char::is_uppercase))
-        && csf.module.block.named(&exported).is_empty()
-    {
-        (subject.alias, line.local) = (Some(named.path[0]), exported);
-    }
-
+    let mut subject = reader.subject(named.as_ref(), selector, markup);
     let mut component = match &named {
         Some(named) => reader.describe(named, &subject, &described),
         None => Component { name: subject.selector.clone(), ..Component::default() },
     };
     if let Some(named) = named.as_ref().filter(|_| markup.is_none_or(|it| it == Markup::Vue)) {
-        let parts = reader.parts(named);
-        let (described, rest) = parts.split_at(parts.len().min(MAX_PARTS));
-        component.subcomponents =
-            described.iter().map(|part| reader.describe(part, &subject, &[])).collect();
-        if !rest.is_empty() {
-            let text = rest.iter().map(|part| part.path.join(".")).join(", ");
-            component.tags.push(storybook_catalog::DocTag {
-                name: "More parts, not described".to_owned(),
-                text,
-            });
-        }
+        reader.add_parts(&mut component, named, &subject);
+    }
+    if named.as_ref().is_some_and(|named| named.path.len() == 1) {
+        use_exported_name(&mut component, &mut subject);
     }
     if markup == Some(Markup::Angular) {
         subject.selector = named
@@ -101,31 +77,37 @@ pub(crate) fn document<'a>(
             .and_then(|named| angular_selector(named.target.symbol))
             .unwrap_or_default();
     }
-    let identity = named.as_ref().filter(|_| declared.is_some()).and_then(|named| {
-        let root = evaluator
-            .lookup(evaluator.top(csf.module), named.path.first()?, Space::Value)
-            .declared()?;
-        Some((Some(root.scope.module.id), [root.name()].iter().chain(&named.path[1..]).join(".")))
-    });
+    let identity = named.as_ref().filter(|_| declared.is_some()).and_then(|it| reader.identity(it));
     let is_element = named.is_none() && subject.selector.contains('-');
     let identity = identity.or(is_element.then(|| (None, subject.selector.clone())));
     if is_element {
         component.import = reader.element_import(&subject.selector).unwrap_or_default();
     }
     if component.name.is_empty() {
-        component.name = title_leaf(&csf.title).split_whitespace().join("");
+        // `Radio Group` is likely a component's name, and `Getting started` is not.
+        let words = title_leaf(&csf.title).split_whitespace().collect_vec();
+        let is_name = words.iter().all(|word| word.starts_with(char::is_uppercase));
+        component.name = words.join(if is_name { "" } else { " " });
     }
     reader.add_meta(&mut component, &arg_types);
     subject.name.clone_from(&component.name);
-    subject.required = component
-        .api
-        .props
-        .iter()
-        .filter(|prop| prop.required)
-        .map(|prop| prop.name.clone())
-        .collect();
+    let required = component.api.props.iter().filter(|prop| prop.required);
+    subject.required = required.map(|prop| prop.name.clone()).collect();
     component.stories = shown.iter().map(|story| reader.story(story, &subject)).collect();
     Documented { component, identity, arg_types }
+}
+
+/// For a story file that imports its component under another name, because it declares that name
+/// itself. Its snippets then bring their own import.
+fn use_exported_name(component: &mut Component, subject: &mut Subject) {
+    let is_renamed = |line: &mut Line| {
+        line.name.as_ref().is_some_and(|it| it.starts_with(char::is_uppercase) && *it != line.local)
+    };
+    let Some(line) = subject.import.take_if(is_renamed) else { return };
+    component.name = line.name.clone().unwrap_or_default();
+    if component.import == imports::render([&line]) {
+        component.import = imports::render([&Line { local: component.name.clone(), ..line }]);
+    }
 }
 
 struct Reader<'r, 'a> {
@@ -151,29 +133,46 @@ impl<'a> Reader<'_, 'a> {
         let module = self.csf.module;
         let stem = module.path.file_name()?.to_str()?.split('.').next()?;
         [fold(title_leaf(&self.csf.title)), fold(stem)].into_iter().find_map(|wanted| {
-            let mut imported = module
-                .block
-                .decls
-                .iter()
-                .filter(|decl| matches!(&decl.kind, DeclKind::Import(it) if !it.type_only));
-            let name = &imported
-                .find(|decl| {
-                    decl.name.starts_with(char::is_uppercase) && fold(&decl.name) == wanted
-                })?
-                .name;
+            let (name, _) = module.block.imports().find(|(name, import)| {
+                let is_it =
+                    |name: &str| name.starts_with(char::is_uppercase) && fold(name) == wanted;
+                !import.type_only && (is_it(name) || import.name.as_deref().is_some_and(is_it))
+            })?;
             let symbol = self.evaluator.lookup(self.evaluator.top(module), name, Space::Value);
             Some(Named { path: vec![name], target: Target::of(symbol) })
         })
     }
 
+    fn subject(
+        &self,
+        named: Option<&Named<'a>>,
+        selector: String,
+        markup: Option<Markup>,
+    ) -> Subject<'a> {
+        let (file, component) = (self.csf.module, self.csf.meta.get("component"));
+        let (mut import, mut alias) = (named.and_then(|named| self.import(named)), None);
+        // Consumers know it by its exported name, whatever the story file calls it.
+        if let (Some(line), Some(named)) = (&mut import, named)
+            && let Some(exported) =
+                line.name.clone().filter(|it| it.starts_with(char::is_uppercase))
+            && file.block.named(&exported).is_empty()
+        {
+            (alias, line.local) = (Some(named.path[0]), exported);
+        }
+        let (name, required) = Default::default();
+        Subject { file, component, name, selector, import, alias, required, markup }
+    }
+
+    fn identity(&self, named: &Named<'a>) -> Option<Identity> {
+        let (root, members) = named.path.split_first()?;
+        let top = self.evaluator.top(self.csf.module);
+        let root = self.evaluator.lookup(top, root, Space::Value).declared()?;
+        Some((Some(root.scope.module.id), [root.name()].iter().chain(members).join(".")))
+    }
+
     fn import(&self, named: &Named<'a>) -> Option<Line> {
-        let local = named.path.first()?;
-        self.csf.module.block.named(local).iter().find_map(|decl| match &decl.kind {
-            DeclKind::Import(import) => {
-                Some(imports::for_consumer(self.evaluator, self.csf.module, import, local))
-            }
-            _ => None,
-        })
+        let (module, local) = (self.csf.module, named.path.first()?);
+        Some(imports::for_consumer(self.evaluator, module, module.block.import(local)?, local))
     }
 
     /// The import that defines an element: of its class, or of an entry point for its effect.
@@ -217,6 +216,17 @@ impl<'a> Reader<'_, 'a> {
             component.api = Api::default();
         }
         component
+    }
+
+    fn add_parts(&self, component: &mut Component, whole: &Named<'a>, subject: &Subject<'a>) {
+        let parts = self.parts(whole);
+        let (described, rest) = parts.split_at(parts.len().min(MAX_PARTS));
+        component.subcomponents =
+            described.iter().map(|it| self.describe(it, subject, &[])).collect();
+        if !rest.is_empty() {
+            let text = rest.iter().map(|part| part.path.join(".")).join(", ");
+            component.tags.push(DocTag { name: "More parts, not described".to_owned(), text });
+        }
     }
 
     /// `subcomponents`, the members of a compound, and components imported beside it that bear its name.
@@ -266,55 +276,6 @@ impl<'a> Reader<'_, 'a> {
             .filter(|part| part.path != whole.path)
             .unique_by(|part| part.path.clone());
         distinct.filter(|part| part.target.is_component(evaluator, module)).collect()
-    }
-
-    /// Props as the `argTypes` of the meta and of its stories describe them.
-    fn arg_types(&self) -> Vec<Prop> {
-        let evaluator = self.evaluator;
-        let mut props = IndexMap::<&str, Prop>::new();
-        let owners = [&self.csf.meta]
-            .into_iter()
-            .chain(self.csf.stories.iter().map(|story| &story.annotations));
-        for (name, arg_type) in owners
-            .filter_map(|owner| owner.get("argTypes"))
-            .flat_map(|it| evaluator.entries(it).known)
-        {
-            let fields = evaluator.entries(arg_type);
-            let field = |path: &[&str]| evaluator.get_path(fields.get(path[0])?, &path[1..]);
-            let text = |path: &[&str]| evaluator.string(field(path)?);
-            if field(&["table", "disable"])
-                .is_some_and(|it| matches!(it.expr.kind, ExprKind::Bool(true)))
-            {
-                continue;
-            }
-            let choices = evaluator
-                .strings(field(&["options"]))
-                .into_iter()
-                .map(serde_json::Value::from)
-                .join(" | ");
-            let control =
-                text(&["control"]).or_else(|| text(&["control", "type"])).and_then(|control| {
-                    match control.as_str() {
-                        "text" | "color" => Some("string".to_owned()),
-                        "boolean" | "number" => Some(control),
-                        _ => None,
-                    }
-                });
-            let prop = props.entry(name).or_insert_with(|| Prop {
-                name: name.to_owned(),
-                type_text: Some(choices)
-                    .filter(|it| !it.is_empty())
-                    .or_else(|| text(&["table", "type", "summary"]))
-                    .or(control)
-                    .unwrap_or_default(),
-                default: text(&["table", "defaultValue", "summary"]).unwrap_or_default(),
-                ..Prop::default()
-            });
-            if prop.description.is_empty() {
-                prop.description = text(&["description"]).unwrap_or_default().trim().to_owned();
-            }
-        }
-        props.into_values().collect()
     }
 
     /// Adds what the story file says about the component.

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use path_clean::PathClean;
 use storybook_catalog::Diagnostic;
 
+use super::aliases;
 use crate::{
     eval::{Entries, Evaluator, Space, Value},
     snippet::Markup,
-    syntax::{Block, DeclKind, Expr, ExprKind},
+    syntax::ExprKind,
     workspace::{FileId, Module, glob},
 };
 
@@ -72,7 +73,9 @@ impl Config {
         let workspace = evaluator.workspace;
         let load = |directory: &Path, name: &str| {
             workspace.disk.observe_directory(directory);
-            script_in(directory, name).map(|path| evaluator.module(workspace.id(&path)))
+            script_in(directory, name)
+                .filter(|path| workspace.may_read(path))
+                .map(|path| evaluator.module(workspace.id(&path)))
         };
         let (main, preview) = (load(config_dir, "main"), load(config_dir, "preview"));
         let settings = main.map(|main| settings_of(evaluator, main)).unwrap_or_default();
@@ -92,7 +95,6 @@ impl Config {
             tags: ["dev", "test", "manifest"].map(str::to_owned).into(),
             main: main.map(|main| main.id),
             preview: preview.map(|preview| preview.id),
-
             tsconfig: setting(&["typescript", "reactDocgenTypescriptOptions", "tsconfigPath"])
                 .and_then(|path| Some(workspace.root.join(evaluator.string(path)?).clean())),
             ..Self::default()
@@ -107,24 +109,21 @@ impl Config {
             evaluator
                 .strings(preview.and_then(|preview| settings_of(evaluator, preview).get("tags"))),
         );
-        if let Some(main) = main {
-            config.read_stories(evaluator, main, settings.get("stories"), config_dir);
+        match main {
+            Some(main) => config.read_stories(evaluator, main, settings.get("stories"), config_dir),
+            None => config.unread.push(Diagnostic::new(
+                workspace.display(config_dir),
+                "it has no `main` file that is inside the repository",
+            )),
         }
         for module in [main, load(&workspace.root, "vite.config")].into_iter().flatten() {
-            AliasSearch { evaluator, found: &mut config.aliases }.block(evaluator.top(module));
+            config.aliases.extend(aliases::find(evaluator, module));
         }
         config
     }
 
     pub(crate) fn markup(&self) -> Option<Markup> {
-        let kinds = [
-            ("vue", Markup::Vue),
-            ("nuxt", Markup::Vue),
-            ("angular", Markup::Angular),
-            ("web-components", Markup::Html),
-            ("/html", Markup::Html),
-        ];
-        kinds.into_iter().find(|(name, _)| self.framework.contains(name)).map(|(_, markup)| markup)
+        Markup::of(&self.framework)
     }
 
     fn read_stories<'a>(
@@ -214,15 +213,15 @@ fn settings_of<'a>(evaluator: &Evaluator<'a>, module: &'a Module) -> Entries<'a>
 
 /// The package that a string names, also inside helpers such as `getAbsolutePath("...")`.
 fn package_name<'a>(evaluator: &Evaluator<'a>, value: Value<'a>) -> String {
-    let value = evaluator.fold(value);
-    match &value.expr.kind {
-        ExprKind::Call(call) => {
-            call.args.first().map(|arg| package_name(evaluator, value.at(arg))).unwrap_or_default()
-        }
-        _ => {
-            evaluator.string(value).unwrap_or_default().trim_end_matches("/package.json").to_owned()
-        }
-    }
+    const MAX_HELPERS: usize = 8;
+    let argument = |value: &Value<'a>| match &value.expr.kind {
+        ExprKind::Call(call) => Some(evaluator.fold(value.at(call.args.first()?))),
+        _ => None,
+    };
+    let innermost =
+        std::iter::successors(Some(evaluator.fold(value)), argument).take(MAX_HELPERS).last();
+    let name = innermost.and_then(|value| evaluator.string(value)).unwrap_or_default();
+    name.trim_end_matches("/package.json").to_owned()
 }
 
 /// Whether it is certain that no addon makes automatic pages. Anyone else's addon may be a preset.
@@ -257,87 +256,4 @@ fn read_refs<'a>(evaluator: &Evaluator<'a>, refs: Value<'a>) -> Vec<StorybookRef
             })
         });
     each.collect()
-}
-
-/// Finds a bundler's `alias` settings wherever in a file they are written.
-struct AliasSearch<'s, 'a> {
-    evaluator: &'s Evaluator<'a>,
-    found: &'s mut Vec<(String, PathBuf)>,
-}
-
-impl<'a> AliasSearch<'_, 'a> {
-    fn block(&mut self, scope: crate::eval::Scope<'a>) {
-        let Block { decls, effects, .. } = scope.block();
-        for decl in decls {
-            match &decl.kind {
-                DeclKind::Variable { init: Some(expr), .. }
-                | DeclKind::Assigned { value: expr, .. } => self.value(Value { expr, scope }),
-                DeclKind::Function(function) => self.function(function, scope),
-                _ => {}
-            }
-        }
-        effects.iter().for_each(|expr| self.value(Value { expr, scope }));
-    }
-
-    fn function(&mut self, function: &'a crate::syntax::Function, scope: crate::eval::Scope<'a>) {
-        let Some(body) = &function.body else { return };
-        let scope = self.evaluator.enter(scope, &body.block);
-        self.block(scope);
-        body.result.iter().for_each(|expr| self.value(Value { expr, scope }));
-    }
-
-    fn value(&mut self, value: Value<'a>) {
-        match &value.expr.uncast().kind {
-            ExprKind::Object(properties) => {
-                for property in properties {
-                    self.named(
-                        property.key.as_ref().and_then(Expr::as_str),
-                        value.at(&property.value),
-                    );
-                }
-            }
-            ExprKind::Assign(parts) => match parts[0].path().as_deref() {
-                Some([.., "alias", name]) => {
-                    self.add(Some((*name).to_owned()), Some(value.at(&parts[1])))
-                }
-                _ => self.named(parts[0].last_name(), value.at(&parts[1])),
-            },
-            ExprKind::Call(call) => call.args.iter().for_each(|arg| self.value(value.at(arg))),
-            ExprKind::Function(function) => self.function(function, value.scope),
-            _ => {}
-        }
-    }
-
-    fn named(&mut self, name: Option<&str>, value: Value<'a>) {
-        if name != Some("alias") {
-            return self.value(value);
-        }
-        let evaluator = self.evaluator;
-        for item in evaluator.items(value).unwrap_or_default() {
-            self.add(
-                evaluator.get(item, "find").and_then(|find| evaluator.string(find)),
-                evaluator.get(item, "replacement"),
-            );
-        }
-        for (find, replacement) in evaluator.entries(value).known {
-            self.add(Some(find.to_owned()), Some(replacement));
-        }
-    }
-
-    fn add(&mut self, find: Option<String>, replacement: Option<Value<'a>>) {
-        let Some((find, replacement)) =
-            find.zip(replacement.and_then(|it| self.evaluator.string(it)))
-        else {
-            return;
-        };
-        // Vite reads a leading slash as the project's root.
-        let from_root =
-            self.evaluator.workspace.root.join(replacement.trim_start_matches('/')).clean();
-        let target = [from_root, replacement.into()]
-            .into_iter()
-            .find(|path: &PathBuf| path.is_absolute() && path.exists());
-        self.found.extend(
-            target.filter(|it| !crate::workspace::is_installed(it)).map(|target| (find, target)),
-        );
-    }
 }

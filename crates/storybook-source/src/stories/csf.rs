@@ -147,26 +147,7 @@ impl<'a> Csf<'a> {
             .collect_vec();
         tags.extend(inherited("play").chain(written("play")).next().map(|_| "play-fn".to_owned()));
 
-        let mut args = Entries::default();
-        for layer in self
-            .meta
-            .get("args")
-            .into_iter()
-            .chain(inherited("args"))
-            .chain(annotations.get("args"))
-        {
-            args.extend(evaluator.entries(layer));
-        }
-        for (name, value) in &mut args.known {
-            let mapped = [&annotations, &self.meta].into_iter().find_map(|owner| {
-                let mapping = evaluator.get_path(owner.get("argTypes")?, &[name, "mapping"])?;
-                evaluator.get(
-                    mapping,
-                    &evaluator.string(*value).unwrap_or_else(|| value.code().to_owned()),
-                )
-            });
-            *value = mapped.unwrap_or(*value);
-        }
+        let args = self.args(evaluator, inherited("args"), &annotations);
         CsfStory {
             export,
             name: name.map_or(from_export, str::to_owned),
@@ -179,6 +160,28 @@ impl<'a> Csf<'a> {
             annotations,
             args,
         }
+    }
+
+    /// The meta's, those of the stories that it extends, then its own, through any `mapping`.
+    fn args(
+        &self,
+        evaluator: &Evaluator<'a>,
+        inherited: impl Iterator<Item = Value<'a>>,
+        annotations: &Entries<'a>,
+    ) -> Entries<'a> {
+        let layers =
+            self.meta.get("args").into_iter().chain(inherited).chain(annotations.get("args"));
+        let mut args = Entries::default();
+        layers.for_each(|layer| args.extend(evaluator.entries(layer)));
+        for (name, value) in &mut args.known {
+            let mapped = [annotations, &self.meta].into_iter().find_map(|owner| {
+                let mapping = evaluator.get_path(owner.get("argTypes")?, &[name, "mapping"])?;
+                let key = evaluator.string(*value).unwrap_or_else(|| value.code().to_owned());
+                evaluator.get(mapping, &key)
+            });
+            *value = mapped.unwrap_or(*value);
+        }
+        args
     }
 
     fn render(

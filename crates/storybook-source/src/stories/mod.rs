@@ -1,5 +1,7 @@
 //! From Storybook's configuration to its index and components.
 
+mod aliases;
+mod arg_types;
 pub(crate) mod assemble;
 mod component;
 pub(crate) mod config;
@@ -13,9 +15,9 @@ use storybook_catalog::{Component, Diagnostic, Doc, EntryKind, IndexEntry, Prop,
 
 use crate::{
     eval::{Evaluator, with_evaluator},
-    syntax::DeclKind,
     workspace::{FileId, Module, Trail, Workspace},
 };
+pub(crate) use component::MAX_PARTS;
 use config::Config;
 use csf::Csf;
 use page::Page;
@@ -208,7 +210,7 @@ fn read_stories<'a>(
 /// The file that the story file imports its component from.
 fn component_path<'a>(evaluator: &Evaluator<'a>, csf: &Csf<'a>) -> Option<String> {
     let [name] = csf.meta.get("component")?.expr.path()?[..] else { return None };
-    let DeclKind::Import(import) = &csf.module.block.named(name).first()?.kind else { return None };
+    let import = csf.module.block.import(name)?;
     let file = evaluator.link_id(csf.module, &import.specifier);
     Some(file.map_or_else(
         || import.specifier.to_string(),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use crate::{
-    syntax::{Block, DeclKind, Syntax, sfc},
+    syntax::{Block, Syntax, sfc},
     workspace::Module,
 };
 
@@ -27,17 +27,8 @@ impl Page {
     pub(crate) fn read(module: &Module) -> Result<Self, String> {
         let text = outside_code(&module.text);
         let script = script_of(&text);
-        let specifier = |name: &str| {
-            script.named(name).iter().find_map(|decl| {
-                if let DeclKind::Import(it) = &decl.kind {
-                    Some(it.specifier.to_string())
-                } else {
-                    None
-                }
-            })
-        };
-        let imports =
-            script.decls.iter().filter_map(|decl| specifier(&decl.name)).unique().collect();
+        let specifier = |name: &str| script.import(name).map(|it| it.specifier.to_string());
+        let imports = script.imports().map(|(_, it)| it.specifier.to_string()).unique().collect();
         let starts_line = |tag: &sfc::Tag| {
             text[..tag.range.start]
                 .rsplit('\n')

@@ -4,8 +4,8 @@ use oxc_ast::{Comment, ast::*};
 use oxc_span::{GetSpan, Span};
 
 use super::{
-    Block, Decl, DeclKind, EXPORT_ASSIGNMENT, Export, ExportTarget, Expr, ExprKind, GLOBAL_BLOCK,
-    Import, Name, Pattern, TypeParam,
+    Binding, Block, Decl, DeclKind, EXPORT_ASSIGNMENT, Export, ExportTarget, Expr, ExprKind,
+    GLOBAL_BLOCK, Import, Name, Pattern, TypeParam,
 };
 
 /// Syntax nested deeper than this is kept as "something else".
@@ -251,7 +251,12 @@ impl<'s> Lowering<'s> {
 
     fn variable(&mut self, node: &VariableDeclarator, span: Span, doc: Span, block: &mut Block) {
         let init = node.init.as_ref().map(|init| self.expr(init));
-        match (self.pattern(&node.id), init) {
+        let pattern = self.pattern(&node.id);
+        if let Some(imports) = init.as_ref().and_then(|init| required(&pattern, init)) {
+            let decl = |(name, it)| Decl { name, span, doc, kind: DeclKind::Import(it) };
+            return block.decls.extend(imports.into_iter().map(decl));
+        }
+        match (pattern, init) {
             (Pattern::Name(binding), init) => {
                 let annotation = self.annotation(node.type_annotation.as_deref()).map(Box::new);
                 block.decls.push(Decl {
@@ -284,6 +289,40 @@ fn import(source: &StringLiteral, name: Option<&str>, type_only: bool) -> Import
     Import { specifier: source.value.as_str().into(), name: name.map(Name::from), type_only }
 }
 
+/// The imports, by local name, that `const pattern = require("...")` stands for.
+fn required(pattern: &Pattern, init: &Expr) -> Option<Vec<(Name, Import)>> {
+    let (call, member) = match &init.kind {
+        ExprKind::Member(parts) => (&parts[0], Some(parts[1].as_str()?)),
+        _ => (init, None),
+    };
+    let call = call.call_of(&["require"]).filter(|call| call.receiver().is_none())?;
+    let specifier = call.args.first()?.as_str()?;
+    let import = |local: &Binding, name: &str| {
+        let (specifier, name) = (specifier.into(), Some(name.into()));
+        (local.name.clone(), Import { specifier, name, type_only: false })
+    };
+    match (pattern, member) {
+        (Pattern::Name(local), _) => Some(vec![import(local, member.unwrap_or("default"))]),
+        (Pattern::Object { fields, rest: None }, None) => {
+            fields.iter().map(|field| Some(import(field.binding.as_ref()?, &field.key))).collect()
+        }
+        _ => None,
+    }
+}
+
+/// `module.exports = value`. An object's properties can be imported by name as well.
+fn export_module(block: &mut Block, value: Expr, span: Span, doc: Span) {
+    if let ExprKind::Object(properties) = &value.kind {
+        for property in properties {
+            let name = property.key.as_ref().and_then(Expr::as_str);
+            if let (Some(name), ExprKind::Identifier(local)) = (name, &property.value.kind) {
+                export(block, name, span, false, ExportTarget::Local(local.clone()));
+            }
+        }
+    }
+    export_value(block, "default", value, span, doc);
+}
+
 fn export(block: &mut Block, name: &str, span: Span, type_only: bool, target: ExportTarget) {
     // A value wins over a type of the same name.
     if block.exports.get(name).is_none_or(|earlier| earlier.type_only) {
@@ -311,7 +350,7 @@ fn effect(block: &mut Block, expr: Expr, span: Span, doc: Span) {
         (Some([name, key]), ExprKind::Assign(parts)) => {
             let [_, value] = *parts;
             if name == "module" && key == "exports" {
-                return export_value(block, "default", value, span, doc);
+                return export_module(block, value, span, doc);
             }
             block.decls.push(Decl {
                 name: name.clone(),

@@ -312,8 +312,8 @@ impl Lowering<'_> {
             if !field.r#static {
                 let annotation = self.annotation(field.type_annotation.as_deref());
                 shape.fields.extend(self.field(&field.key, field.span, field.optional, annotation));
-            } else if let Some(value) = &field.value {
-                let value = self.expr(value);
+            } else if field.value.is_some() || field.type_annotation.is_some() {
+                let value = field.value.as_ref().map_or(other(field.span), |it| self.expr(it));
                 let value = self.annotated(value, field.type_annotation.as_deref());
                 statics.push(Property {
                     key: Some(self.key(&field.key)),

@@ -58,6 +58,7 @@ impl Lowering<'_> {
         TypeParam {
             name: param.name.name.as_str().into(),
             span: param.span,
+            is_const: param.r#const,
             constraint: param.constraint.as_ref().map(|node| self.type_node(node)),
             default: param.default.as_ref().map(|node| self.type_node(node)),
         }
@@ -212,12 +213,21 @@ impl Lowering<'_> {
                         &node.params,
                         node.return_type.as_deref(),
                     );
-                    let annotation = match node.kind {
-                        TSMethodSignatureKind::Method => {
+                    let name = node.key.static_name();
+                    let earlier = shape
+                        .fields
+                        .last_mut()
+                        .filter(|it| name.is_some_and(|name| it.name == name));
+                    let annotation = match (node.kind, earlier.map(|it| &mut it.annotation.kind)) {
+                        (TSMethodSignatureKind::Method, Some(TypeKind::Shape(overloads))) => {
+                            overloads.calls.push(call);
+                            continue;
+                        }
+                        (TSMethodSignatureKind::Method, _) => {
                             Some(TypeNode { span: node.span, kind: callable(call) })
                         }
-                        TSMethodSignatureKind::Get => call.returns,
-                        TSMethodSignatureKind::Set => continue,
+                        (TSMethodSignatureKind::Get, _) => call.returns,
+                        (TSMethodSignatureKind::Set, _) => continue,
                     };
                     shape.fields.extend(self.field(
                         &node.key,

@@ -5,7 +5,7 @@ use std::path::Path;
 use oxc_allocator::Allocator;
 use oxc_ast::{AstKind, ast::*};
 use oxc_semantic::{AstNodes, NodeId, SemanticBuilder};
-use oxc_span::{GetSpan, Span};
+use oxc_span::{GetSpan, SourceType, Span};
 
 use super::Name;
 
@@ -56,8 +56,12 @@ pub(crate) struct Spread {
 /// Every mention in a file that is known to parse, in order.
 pub(crate) fn find(path: &Path, text: &str) -> Vec<Mention> {
     let Some((script, source_type)) = super::script_of(path, text) else { return Vec::new() };
+    super::with_stack_for(&script, || in_script(&script, source_type)).unwrap_or_default()
+}
+
+fn in_script(script: &str, source_type: SourceType) -> Vec<Mention> {
     let allocator = Allocator::default();
-    let program = super::parse(&allocator, &script, source_type).program;
+    let program = super::parse(&allocator, script, source_type).program;
     let semantic = SemanticBuilder::new().with_build_nodes(true).build(&program).semantic;
     let (scoping, nodes) = (semantic.scoping(), semantic.nodes());
     let mut mentions = Vec::new();

@@ -1,11 +1,15 @@
 //! One file, parsed.
 
+mod expr;
 pub(crate) mod jsdoc;
+mod jsdoc_types;
+pub(crate) mod literal;
 mod lower;
 mod lower_expr;
 mod lower_type;
 pub(crate) mod mentions;
 pub(crate) mod sfc;
+mod stack;
 mod tree;
 
 use std::{borrow::Cow, path::Path};
@@ -15,15 +19,15 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::{SourceType, Span};
 
 use lower::Lowering;
+pub(crate) use stack::{THREADS, with_stack_for};
 pub(crate) use tree::*;
-
-/// Brackets nested deeper than this are refused, since the parser recurses.
-pub(crate) const MAX_BRACKET_DEPTH: i32 = 1000;
 
 /// What is kept of a file.
 #[derive(Default)]
 pub(crate) struct Syntax {
     pub text: String,
+    /// The types in a JavaScript file's comments, as TypeScript. Spans past `text` lie in this.
+    pub comment_types: String,
     pub block: Block,
     /// Specifiers that are imported for their effects alone.
     pub bare_imports: Vec<Name>,
@@ -45,48 +49,50 @@ impl Syntax {
         if path.extension().is_some_and(|extension| extension == "json") {
             text.insert_str(0, "export default ");
         }
-        let Some((script, source_type)) = script_of(path, &text) else {
-            return Self { text, ..Self::default() };
-        };
-        if bracket_depth(&script) > MAX_BRACKET_DEPTH {
-            return Self::unreadable(format!(
-                "brackets are nested more than {MAX_BRACKET_DEPTH} deep"
-            ));
+        let lowered = script_of(path, &text).map(|(script, source_type)| {
+            with_stack_for(&script, || Self::lower(path, &text, &script, source_type))
+        });
+        match lowered {
+            Some(Err(limit)) => Self::unreadable(limit),
+            Some(Ok(syntax)) => Self { text, ..syntax },
+            None => Self { text, ..Self::default() },
         }
+    }
+
+    /// All but the text.
+    fn lower(path: &Path, text: &str, script: &str, source_type: SourceType) -> Self {
         let allocator = Allocator::default();
-        let parsed = parse(&allocator, &script, source_type);
-        let error = parsed.diagnostics.errors().next().map(|error| SyntaxError {
+        let ParserReturn { program, diagnostics, module_record, .. } =
+            parse(&allocator, script, source_type);
+        let error = diagnostics.errors().next().map(|error| SyntaxError {
             offset: error.labels.first().map(|label| label.offset()),
             message: format!("syntax error: {}", error.message),
         });
-        let mut lowering = Lowering::new(&parsed.program.comments);
-        let block = lowering.block(&parsed.program.body, true);
-        let requests = parsed
-            .module_record
-            .dynamic_imports
-            .iter()
-            .map(|it| it.module_request.source_text(&script));
-        let quotes = ['"', '\'', '`'];
+        let mut lowering = Lowering::new(&program.comments);
+        let mut block = lowering.block(&program.body, true);
+        let requests = module_record.dynamic_imports.iter();
         let dynamic_imports = requests
-            .filter_map(|code| Some(code.strip_prefix(quotes)?.strip_suffix(quotes)?.into()))
+            .filter_map(|it| Some(literal::unquoted(it.module_request.source_text(script))?.into()))
             .collect();
-        let bare_imports = lowering.bare_imports;
-        let is_component = matches!(script, Cow::Owned(_));
+        let is_component = is_single_file_component(path);
+        let is_javascript = source_type.is_javascript() || (is_component && source_type.is_jsx());
+        let comment_types = match is_javascript {
+            true => jsdoc_types::add(text, &program.comments, &mut block),
+            false => String::new(),
+        };
         let whole = Vec::from_iter(is_component.then(|| {
+            let mut docs = program.comments.iter().filter(|it| it.is_jsdoc()).map(|it| it.span);
             Decl {
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
                 span: Span::default(),
-                doc: parsed
-                    .program
-                    .comments
-                    .iter()
-                    .find(|it| it.is_jsdoc() && it.span.source_text(&script).contains("@component"))
-                    .map(|it| it.span)
+                doc: docs
+                    .find(|it| it.source_text(text).contains("@component"))
                     .unwrap_or_default(),
                 kind: DeclKind::Variable { annotation: None, init: None },
             }
         }));
-        Self { whole, block, bare_imports, dynamic_imports, error, text }
+        let (bare_imports, text) = (lowering.bare_imports, String::new());
+        Self { text, comment_types, block, bare_imports, dynamic_imports, whole, error }
     }
 
     pub(crate) fn unreadable(message: String) -> Self {
@@ -94,7 +100,9 @@ impl Syntax {
     }
 
     pub(crate) fn slice(&self, span: Span) -> &str {
-        self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
+        let (start, end, length) = (span.start as usize, span.end as usize, self.text.len());
+        let in_comment_types = || self.comment_types.get(start.checked_sub(length)?..end - length);
+        self.text.get(start..end).or_else(in_comment_types).unwrap_or_default()
     }
 
     /// The one-based line and column of a byte offset.
@@ -105,10 +113,14 @@ impl Syntax {
     }
 }
 
+fn is_single_file_component(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "vue" || extension == "svelte")
+}
+
 /// The file's JavaScript or TypeScript, at the offsets that it has in the file.
 fn script_of<'t>(path: &Path, text: &'t str) -> Option<(Cow<'t, str>, SourceType)> {
     match path.extension()?.to_str()? {
-        "vue" | "svelte" => {
+        _ if is_single_file_component(path) => {
             let (script, has_jsx) = sfc::script(text);
             Some((script.into(), SourceType::ts().with_jsx(has_jsx).with_module(true)))
         }
@@ -128,24 +140,16 @@ pub(crate) fn parse<'a>(
     script: &'a str,
     source_type: SourceType,
 ) -> ParserReturn<'a> {
-    let options = ParseOptions { preserve_parens: false, ..ParseOptions::default() };
+    let options = ParseOptions {
+        preserve_parens: false,
+        allow_return_outside_function: true,
+        ..ParseOptions::default()
+    };
     Parser::new(allocator, script, source_type).with_options(options).parse()
 }
 
 /// Whether `code` is valid TSX or TypeScript.
 pub(crate) fn parses(code: &str) -> bool {
-    let allocator = Allocator::default();
-    [SourceType::tsx(), SourceType::ts()]
-        .into_iter()
-        .any(|kind| !parse(&allocator, code, kind).diagnostics.has_errors())
-}
-
-pub(crate) fn bracket_depth(script: &str) -> i32 {
-    let mut depth = 0;
-    let depths = script.bytes().map(|byte| {
-        depth += i32::from(matches!(byte, b'(' | b'[' | b'{'))
-            - i32::from(matches!(byte, b')' | b']' | b'}'));
-        depth
-    });
-    depths.max().unwrap_or(0)
+    let parses_as = |kind| !parse(&Allocator::default(), code, kind).diagnostics.has_errors();
+    with_stack_for(code, || parses_as(SourceType::tsx()) || parses_as(SourceType::ts())) == Ok(true)
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 /// An opening tag.
 pub(crate) struct Tag<'t> {
+    pub name: &'t str,
     /// From `<` to just past `>`.
     pub range: Range<usize>,
     /// Names with their values as written, quotes or braces included; empty for a bare name.
@@ -20,8 +21,7 @@ impl<'t> Tag<'t> {
         let value = self.raw(name)?;
         let value =
             value.strip_prefix('{').and_then(|it| it.strip_suffix('}')).map_or(value, str::trim);
-        let quotes = ['"', '\'', '`'];
-        value.strip_prefix(quotes)?.strip_suffix(quotes)
+        super::literal::unquoted(value)
     }
 }
 
@@ -39,7 +39,30 @@ pub(crate) fn tags<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Tag
             {
                 let (attributes, rest) = attributes(rest)?;
                 at = text.len() - rest.len();
-                return Some(Tag { range: start..at, attributes });
+                return Some(Tag { name, range: start..at, attributes });
+            }
+        }
+    })
+}
+
+/// Every opening tag outside comments, `{{ }}`, scripts and styles.
+pub(crate) fn template_tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = at + text[at..].find(['<', '{'])?;
+            at = start + 1;
+            let rest = &text[start..];
+            let skipped =
+                [("<!--", "-->"), ("{{", "}}"), ("<script", "</script"), ("<style", "</style")];
+            if let Some((_, end)) = skipped.iter().find(|(opening, _)| rest.starts_with(opening)) {
+                at += text[at..].find(end)?;
+            } else if rest.starts_with('<') && text[at..].starts_with(char::is_alphabetic) {
+                let length = text[at..].find(|it: char| it.is_whitespace() || "/>".contains(it))?;
+                let (name, rest) = text[at..].split_at(length);
+                let (attributes, rest) = attributes(rest)?;
+                at = text.len() - rest.len();
+                return Some(Tag { name, range: start..at, attributes });
             }
         }
     })
@@ -67,20 +90,23 @@ fn attributes(mut rest: &str) -> Option<(Vec<(&str, &str)>, &str)> {
 fn value_length(text: &str) -> Option<usize> {
     match text.chars().next()? {
         quote @ ('"' | '\'') => Some(text[1..].find(quote)? + 2),
-        '{' => {
-            let mut depth = 0;
-            let end = text.bytes().position(|byte| {
-                depth += i32::from(byte == b'{') - i32::from(byte == b'}');
-                depth == 0
-            });
-            Some(end? + 1)
-        }
+        '{' => braces_length(text),
         _ => text.find(|it: char| it.is_whitespace() || it == '>'),
     }
 }
 
+/// The length of the `{ ... }` that `text` starts with.
+pub(super) fn braces_length(text: &str) -> Option<usize> {
+    let mut depth = 1;
+    let end = text.strip_prefix('{')?.bytes().position(|byte| {
+        depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+        depth == 0
+    });
+    Some(end? + 2)
+}
+
 /// The text with all but its `<script>` blocks blanked, and whether they may hold JSX.
-pub(super) fn script(text: &str) -> (String, bool) {
+pub(crate) fn script(text: &str) -> (String, bool) {
     let (mut script, mut has_jsx) = (String::with_capacity(text.len()), false);
     for tag in tags(text, "script") {
         let (before, start) =

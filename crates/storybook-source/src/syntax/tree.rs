@@ -24,8 +24,17 @@ pub(crate) struct Block {
 impl Block {
     /// Without imports or exports, what a file declares is global.
     pub(crate) fn is_script(&self) -> bool {
-        self.exports.is_empty()
-            && !self.decls.iter().any(|it| matches!(it.kind, DeclKind::Import(_)))
+        self.exports.is_empty() && self.imports().next().is_none()
+    }
+
+    /// Each import, with its local name.
+    pub(crate) fn imports(&self) -> impl Iterator<Item = (&str, &Import)> {
+        self.decls.iter().filter_map(|decl| Some((decl.name.as_str(), decl.import()?)))
+    }
+
+    /// The import that has this local name.
+    pub(crate) fn import(&self, name: &str) -> Option<&Import> {
+        self.named(name).iter().find_map(Decl::import)
     }
 
     /// Every declaration of `name`: overloads, merged interfaces, a type beside a value.
@@ -70,6 +79,12 @@ pub(crate) struct Decl {
     pub kind: DeclKind,
 }
 
+impl Decl {
+    fn import(&self) -> Option<&Import> {
+        if let DeclKind::Import(import) = &self.kind { Some(import) } else { None }
+    }
+}
+
 pub(crate) enum DeclKind {
     Import(Import),
     Variable {
@@ -111,6 +126,8 @@ pub(crate) struct Class {
 pub(crate) struct TypeParam {
     pub name: Name,
     pub span: Span,
+    /// `<const T>`
+    pub is_const: bool,
     pub constraint: Option<TypeNode>,
     pub default: Option<TypeNode>,
 }
@@ -308,63 +325,6 @@ pub(crate) struct Call {
     pub callee: Expr,
     pub type_args: Box<[TypeNode]>,
     pub args: Box<[Expr]>,
-}
-
-impl Expr {
-    pub(crate) fn as_str(&self) -> Option<&str> {
-        match &self.kind {
-            ExprKind::Str(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    /// `b` for both `b` and `a.b`.
-    pub(crate) fn last_name(&self) -> Option<&str> {
-        match &self.kind {
-            ExprKind::Identifier(name) => Some(name),
-            ExprKind::Member(parts) => parts[1].as_str(),
-            _ => None,
-        }
-    }
-
-    /// `["a", "b"]` for `a.b`.
-    pub(crate) fn path(&self) -> Option<Vec<&str>> {
-        match &self.uncast().kind {
-            ExprKind::Identifier(name) => Some(vec![name]),
-            ExprKind::Member(parts) => {
-                let mut path = parts[0].path()?;
-                path.push(parts[1].as_str()?);
-                Some(path)
-            }
-            _ => None,
-        }
-    }
-
-    /// The expression without its `as` clauses.
-    pub(crate) fn uncast(&self) -> &Self {
-        match &self.kind {
-            ExprKind::As(inner, _) | ExprKind::AsConst(inner) => inner.uncast(),
-            _ => self,
-        }
-    }
-
-    /// The call, if this calls a function or method of one of these names.
-    pub(crate) fn call_of(&self, names: &[&str]) -> Option<&Call> {
-        match &self.uncast().kind {
-            ExprKind::Call(call) if names.contains(&call.callee.last_name()?) => Some(call),
-            _ => None,
-        }
-    }
-}
-
-impl Call {
-    /// `a` in `a.b()`.
-    pub(crate) fn receiver(&self) -> Option<&Expr> {
-        match &self.callee.kind {
-            ExprKind::Member(parts) => Some(&parts[0]),
-            _ => None,
-        }
-    }
 }
 
 impl Keyword {

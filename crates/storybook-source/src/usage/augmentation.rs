@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::files::walk;
 use crate::{
     Project,
     syntax::{Block, DeclKind, Syntax},
-    workspace::read_text,
+    workspace::{is_declaration_file, walk},
 };
 
 impl Project {
@@ -14,11 +13,9 @@ impl Project {
     pub(super) fn added_attributes(&self) -> &FxHashSet<String> {
         self.added_attributes.get_or_init(|| {
             let mut names = FxHashSet::default();
-            let files =
-                walk(self.workspace.top()).filter(|file| file.to_string_lossy().ends_with(".d.ts"));
-            for file in files {
-                if let Some(text) = read_text(&file).ok().filter(|text| text.contains("Attributes"))
-                {
+            for file in walk(self.workspace.top()).filter(|file| is_declaration_file(file)) {
+                let text = self.workspace.disk.read(&file).unwrap_or_default();
+                if text.contains("Attributes") {
                     collect(&Syntax::parse(&file, text).block, &mut names);
                 }
             }

@@ -10,7 +10,7 @@ use super::declared;
 use crate::{
     Project,
     eval::{Evaluator, Space, with_evaluator},
-    project::THREADS,
+    syntax::THREADS,
     workspace::Module,
 };
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use path_clean::PathClean;
 
+use crate::workspace::walk;
+
 const SCRIPTS: [&str; 4] = ["tsx", "jsx", "js", "mjs"];
 /// These use components too, so a report says that it passed them over.
 const TEMPLATES: [&str; 4] = ["vue", "svelte", "astro", "mdx"];
-const BUILT: [&str; 3] = ["node_modules", "storybook-static", "dist"];
 
 /// Why paths cannot be checked.
 #[derive(Debug, thiserror::Error)]
@@ -19,8 +20,8 @@ pub enum PathError {
     /// A path leaves the repository.
     #[error("{0} is outside the repository, so it is not read. Pass its text as `code`.")]
     Outside(String),
-    /// The paths hold no JSX.
-    #[error("Nothing was checked: there is no .tsx, .jsx or .js file at {0}.")]
+    /// The paths hold no file of a kind that is checked.
+    #[error("Nothing was checked: there is no JSX file, nor a Vue file for a Vue library, at {0}.")]
     Empty(String),
     /// The checker may read no file at all.
     #[error("This server reads no files. Pass the text as `code`.")]
@@ -34,14 +35,18 @@ pub(super) struct Found {
     pub other_kinds: Vec<String>,
 }
 
-pub(super) fn find(paths: &[PathBuf]) -> Result<Found, PathError> {
+pub(super) fn extension(file: &Path) -> String {
+    file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(super) fn find(paths: &[PathBuf], with_vue: bool) -> Result<Found, PathError> {
     let mut found = Found::default();
     for path in paths {
         let start = dunce::canonicalize(path)
             .map_err(|error| PathError::Open(path.display().to_string(), error))?;
         for file in walk(&start) {
-            let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            if SCRIPTS.contains(&&*extension) {
+            let extension = extension(&file);
+            if SCRIPTS.contains(&&*extension) || (with_vue && extension == "vue") {
                 found.scripts.push(file);
             } else if TEMPLATES.contains(&&*extension) || file == start {
                 found.other_kinds.push(format!(".{extension}"));
@@ -55,21 +60,6 @@ pub(super) fn find(paths: &[PathBuf]) -> Result<Found, PathError> {
         return Err(PathError::Empty(paths.iter().map(|path| path.display()).join(", ")));
     }
     Ok(found)
-}
-
-/// The files at a path that git does not ignore and no build wrote. Links are not followed.
-pub(crate) fn walk(start: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let mut walk = ignore::WalkBuilder::new(start);
-    walk.require_git(false)
-        .git_global(false)
-        .parents(crate::workspace::repository_of(start).is_some());
-    walk.filter_entry(|entry| {
-        entry.depth() == 0 || !BUILT.iter().any(|name| entry.file_name() == *name)
-    });
-    walk.build()
-        .flatten()
-        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
-        .map(ignore::DirEntry::into_path)
 }
 
 /// The real path, if it is inside `boundary`. Of one outside, not even its existence is told.

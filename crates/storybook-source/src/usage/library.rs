@@ -2,11 +2,9 @@
 
 use std::{path::Path, sync::OnceLock};
 
-use serde_json::Value;
-
 use itertools::Itertools;
-use oxc_allocator::Allocator;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
 use storybook_catalog::{
     Catalog, Component,
     check::is_typo,
@@ -14,7 +12,11 @@ use storybook_catalog::{
 };
 
 use super::scan::imports_in;
-use crate::workspace::{package::split_specifier, read_text};
+use crate::snippet::Markup;
+use crate::workspace::{
+    package::{package_named, split_specifier},
+    read_text,
+};
 
 /// A documented component, and the import that gives it.
 pub(super) struct Entry<'a> {
@@ -43,21 +45,20 @@ pub(super) fn root_of(specifier: &str) -> &str {
 
 /// Whether a specifier is a path or an alias, and so no package.
 pub(super) fn is_local(specifier: &str) -> bool {
-    specifier.starts_with(['.', '#', '~', '/']) || ["@", "src"].contains(&root_of(specifier))
+    !specifier.is_empty() && package_named(specifier).is_none()
 }
 
 impl Entry<'_> {
-    /// The import statement that gives it.
-    pub(super) fn import_line(&self) -> String {
+    /// What stands between `import` and `from`.
+    pub(super) fn import_clause(&self) -> String {
         let local = self.component.name.split('.').next().unwrap_or_default();
-        let clause = match self.export.first().map(String::as_str) {
+        match self.export.first().map(String::as_str) {
             _ if self.export.len() < self.component.name.split('.').count() => {
                 format!("* as {local}")
             }
             Some("default") => local.to_owned(),
             name => format!("{{ {} }}", name.unwrap_or(local)),
-        };
-        format!("import {clause} from \"{}\"", self.specifier)
+        }
     }
 
     /// Whether a path without its extension is this component's file, or a folder that it is in.
@@ -86,7 +87,6 @@ impl Entry<'_> {
 
 impl<'a> Library<'a> {
     pub(super) fn new(catalogs: &[&'a Catalog]) -> Self {
-        let mut allocator = Allocator::default();
         let mut entries = Vec::new();
         for owner in catalogs.iter().flat_map(|catalog| &catalog.components) {
             let mut pending = vec![&**owner];
@@ -95,8 +95,7 @@ impl<'a> Library<'a> {
                 let mut export = component.name.split('.').map(str::to_owned).collect_vec();
                 let import = [component, owner]
                     .iter()
-                    .find_map(|it| imports_in(&allocator, &it.import).remove(&export[0]));
-                allocator.reset();
+                    .find_map(|it| imports_in(&it.import).remove(&export[0]));
                 if let Some(import) = &import {
                     export.splice(..1, import.name.clone());
                 }
@@ -124,6 +123,10 @@ impl<'a> Library<'a> {
             entries,
             mentioned: OnceLock::new(),
         }
+    }
+
+    pub(super) fn is_vue(&self) -> bool {
+        self.catalogs.iter().any(|it| Markup::of(&it.framework) == Some(Markup::Vue))
     }
 
     /// Whether a specifier is in one of the library's packages.
@@ -179,6 +182,18 @@ impl<'a> Library<'a> {
             texts.chain(pages).flat_map(|text| names_in(text)).collect()
         };
         self.mentioned.get_or_init(find).contains(name)
+    }
+
+    /// Whether a name can only be a slip for a documented one. `Tab` beside `Tabs`, and `HStack`
+    /// beside `Stack`, are as likely to be real.
+    pub(super) fn has_slip_for(&self, name: &str) -> bool {
+        let extends = |long: &str, short: &str| {
+            long.strip_suffix('s') == Some(short) || long.ends_with(short)
+        };
+        let is_family = |real: &str| {
+            extends(name, real) || extends(real, name) || name.get(1..) == real.get(1..)
+        };
+        self.names().any(|real| is_typo(name, real) && !is_family(real))
     }
 
     /// Whether a name starts as a documented one does, as the parts of a component do.

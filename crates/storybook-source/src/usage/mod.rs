@@ -1,4 +1,4 @@
-//! Checks JSX against a component library. The rules are [`storybook_catalog::check`]'s; this
+//! Checks JSX and Vue templates against a component library. The rules are [`storybook_catalog::check`]'s; this
 //! module finds the elements, ties each to a component through its import, and places the findings.
 //!
 //! ```
@@ -17,30 +17,29 @@
 mod augmentation;
 mod declared;
 mod exports;
-pub(crate) mod files;
+mod files;
 mod library;
+mod limits;
 mod report;
 mod scan;
+mod script;
+mod template;
 mod tie;
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use storybook_catalog::{
-    Catalog, Component,
-    check::{Finding, Severity, check},
-};
+use storybook_catalog::Catalog;
 
 use crate::{
     Project,
-    project::THREADS,
+    syntax::THREADS,
     workspace::{Workspace, read_text, repository_of},
 };
 pub use files::PathError;
 use library::Library;
 pub use report::{Problem, Report};
-use scan::{Binding, Scan};
-use tie::{Places, Tie, Ties};
+use tie::Ties;
 
 /// What a report calls code that is in no file.
 const SNIPPET: &str = "code";
@@ -82,30 +81,30 @@ impl<'a> Checker<'a> {
     /// Checks a module or a fragment of JSX. A tag that is not imported is looked up by name.
     pub fn code(&self, code: &str) -> Report {
         let code = code.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        THREADS.install(|| self.check(&Ties::new(self), None, SNIPPET, &code))
+        THREADS.install(|| script::check(&Ties::new(self), None, SNIPPET, &code))
     }
 
     /// Checks files, and the JSX files in folders, wherever they are.
     pub fn paths(&self, paths: &[PathBuf]) -> Result<Report, PathError> {
         let here = std::env::current_dir().and_then(dunce::canonicalize).unwrap_or_default();
-        let found = files::find(paths)?;
+        let found = files::find(paths, self.library.is_vue())?;
         let ties = Ties::new(self);
         let check = |path: &PathBuf| {
             let name = path.strip_prefix(&here).unwrap_or(path).to_string_lossy();
             match read_text(path) {
-                Ok(text) if text.len() > scan::MAX_FILE_BYTES => {
+                Ok(text) if text.len() > limits::MAX_FILE_BYTES => {
                     let mut report = Report::default();
                     report.skip("files larger than 1 MB", name.into_owned());
                     report
                 }
-                Ok(text) => self.check(&ties, Some(path), &name, &text),
+                Ok(text) => script::check(&ties, Some(path), &name, &text),
                 Err(error) => Report::unreadable(&name, &format!("cannot be read: {error}.")),
             }
         };
         let mut report = THREADS
             .install(|| found.scripts.par_iter().map(check).reduce(Report::default, Report::join));
         for kind in found.other_kinds {
-            report.skip("files that are not JSX", kind);
+            report.skip("files of a kind that is not checked", kind);
         }
         Ok(report)
     }
@@ -118,71 +117,5 @@ impl<'a> Checker<'a> {
         let paths: Result<Vec<_>, _> =
             paths.iter().map(|path| files::confine(path, root, boundary)).collect();
         self.paths(&paths?)
-    }
-
-    /// Whether the project adds this attribute to React's own, for a component that takes those.
-    fn is_augmented(&self, component: &Component, prop: &str) -> bool {
-        let api = &component.api;
-        api.props.iter().all(|own| own.name != prop)
-            && api.inherited.iter().any(|group| group.element.is_some())
-            && self.project.is_some_and(|project| project.added_attributes().contains(prop))
-    }
-
-    fn check(&self, ties: &Ties<'_, 'a>, file: Option<&Path>, name: &str, text: &str) -> Report {
-        let mut report = Report { files: 1, ..Report::default() };
-        let mut found = Vec::new();
-        let error = |message| Finding { severity: Severity::Error, prop: String::new(), message };
-        let Scan { elements, excused } = scan::scan(file, text).unwrap_or_else(|(at, cause)| {
-            found.push((at, String::new(), error(format!("{cause}. Nothing in it was checked."))));
-            Scan::default()
-        });
-        let mut places = Places::default();
-        for element in &elements {
-            let component = match ties.tie(file, &mut places, element) {
-                Tie::Component(component) => component,
-                Tie::Skipped(reason) => {
-                    report.skip(reason, element.tag.join("."));
-                    continue;
-                }
-                Tie::NoImport(name, message) => {
-                    let at = if let Binding::Imported(import) = &element.binding {
-                        import.at
-                    } else {
-                        element.at
-                    };
-                    found.push((at, name, error(message)));
-                    continue;
-                }
-                Tie::NoComponent(name, message) => {
-                    found.push((element.at, name, error(message)));
-                    continue;
-                }
-            };
-            report.uses += 1;
-            let outcome = check(&component, &element.usage);
-            for gap in outcome.gaps {
-                let name = &component.name;
-                let subject = if gap.prop.is_empty() {
-                    name.clone()
-                } else {
-                    format!("<{name} {}>", gap.prop)
-                };
-                report.skip(gap.reason.label(), subject);
-            }
-            for finding in outcome.findings {
-                if self.is_augmented(&component, &finding.prop) {
-                    continue;
-                }
-                // TypeScript blames the tag for some of what is blamed on an attribute here.
-                let at = element.place_of(&finding.prop);
-                if excused.iter().any(|line| line.contains(&at) || line.contains(&element.at)) {
-                    report.skip("silenced by a @ts- comment", component.name.clone());
-                } else {
-                    found.push((at, component.name.clone(), finding));
-                }
-            }
-        }
-        report.place(name, text, found);
-        report
     }
 }

@@ -62,7 +62,7 @@ impl Report {
     /// Adds findings, each with its offset in `text` and its component.
     pub(super) fn place(&mut self, file: &str, text: &str, mut found: Vec<(u32, String, Finding)>) {
         found.sort_by_key(|(at, ..)| *at);
-        found.dedup();
+        found.dedup_by(|(at, _, finding), (other_at, _, other)| (at, finding) == (other_at, other));
         let (mut offset, mut line, mut column) = (0, 1, 1);
         for (at, component, Finding { severity, prop, message }) in found {
             let at = text.floor_char_boundary(at as usize);
@@ -140,10 +140,10 @@ impl Report {
                 .map(|more| format!("{more} more"));
             format!("\n- {reason}: {}", shown.chain(more).join(", "))
         });
-        Some({ lines }.join(""))
-            .filter(|lines| !lines.is_empty())
-            .map(|lines| format!("Not checked:{lines}"))
-            .unwrap_or_default()
+        match lines.collect::<String>() {
+            none if none.is_empty() => none,
+            lines => format!("Not checked:{lines}"),
+        }
     }
 }
 

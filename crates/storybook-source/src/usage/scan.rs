@@ -2,10 +2,10 @@
 
 use std::{ops::Range, path::Path};
 
-use itertools::Itertools;
 use oxc_allocator::Allocator;
-use oxc_ast::ast::*;
+use oxc_ast::{Comment, ast::*};
 use oxc_ast_visit::{Visit, walk};
+use oxc_parser::ParserReturn;
 use oxc_span::SourceType;
 use oxc_syntax::operator::UnaryOperator;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,25 +14,24 @@ use storybook_catalog::{
     check::{Given, Usage},
 };
 
-use crate::syntax::{MAX_BRACKET_DEPTH, bracket_depth, parse};
+use super::limits;
+use crate::syntax::{parse, with_stack_for};
 
-pub(super) const MAX_FILE_BYTES: usize = 1 << 20;
-/// Anyone may send code, and the parser may recurse at each byte and backtrack at each `<`.
-const MAX_CODE_BYTES: usize = 100_000;
-const MAX_CODE_ANGLES: usize = 5000;
-/// Each level may double the time that the parser takes.
-const MAX_TYPE_ARGUMENT_DEPTH: usize = 14;
-/// Longer texts get a stack of their own, of which only the touched pages take memory.
-const LONG_TEXT: usize = 16_000;
-const LONG_TEXT_STACK: usize = 1 << 30;
+/// The offset and the cause of something that cannot be parsed.
+pub(super) type Fault = (u32, String);
+/// By local name.
+pub(super) type Imports = FxHashMap<String, Import>;
 
 #[derive(Default)]
 pub(super) struct Scan {
     pub elements: Vec<Element>,
     /// The lines on which TypeScript is told to report nothing.
     pub excused: Vec<Range<u32>>,
+    /// The first syntax error that the parser went on after.
+    pub error: Option<Fault>,
 }
 
+#[derive(Clone)]
 pub(super) struct Element {
     /// `["Card", "Header"]`
     pub tag: Vec<String>,
@@ -40,10 +39,11 @@ pub(super) struct Element {
     pub at: u32,
     pub usage: Usage,
     /// Where each of the usage's props is.
-    places: Vec<u32>,
+    pub places: Vec<u32>,
 }
 
 /// What the first name of a tag refers to.
+#[derive(Clone)]
 pub(super) enum Binding {
     Imported(Import),
     /// Declared in the same file.
@@ -61,6 +61,15 @@ pub(super) struct Import {
 }
 
 impl Element {
+    pub(super) fn import(&self) -> Option<&Import> {
+        if let Binding::Imported(import) = &self.binding { Some(import) } else { None }
+    }
+
+    /// Where it is imported, or else the tag.
+    pub(super) fn import_place(&self) -> u32 {
+        self.import().map_or(self.at, |import| import.at)
+    }
+
     /// Where a prop is written, or else the tag.
     pub(super) fn place_of(&self, prop: &str) -> u32 {
         self.usage
@@ -71,81 +80,49 @@ impl Element {
     }
 }
 
-/// Fails with the offset and the cause of a syntax error. Without a file, the text may be a fragment.
-pub(super) fn scan(file: Option<&Path>, text: &str) -> Result<Scan, (u32, String)> {
+/// Without a file, the text may be a fragment.
+pub(super) fn scan(file: Option<&Path>, text: &str) -> Result<Scan, Fault> {
     if file.is_some() && !text.contains("/>") && !text.contains("</") {
         return Ok(Scan::default());
     }
-    if file.is_none()
-        && (text.len() > MAX_CODE_BYTES || text.matches('<').count() > MAX_CODE_ANGLES)
-    {
-        let limit = format!("{} kB or {MAX_CODE_ANGLES} tags", MAX_CODE_BYTES / 1000);
-        return Err((0, format!("The code is past the limit of {limit}; send it in parts")));
-    }
-    if file.is_none() && type_argument_depth(text) > MAX_TYPE_ARGUMENT_DEPTH {
-        return Err((
-            0,
-            format!("Type arguments are nested more than {MAX_TYPE_ARGUMENT_DEPTH} deep"),
-        ));
-    }
-    if bracket_depth(text) > MAX_BRACKET_DEPTH {
-        return Err((0, format!("Brackets are nested more than {MAX_BRACKET_DEPTH} deep")));
-    }
-    let read = || if file.is_some() { module(text, None) } else { fragment(text) };
-    if text.len() < LONG_TEXT {
-        return read();
-    }
-    std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(LONG_TEXT_STACK).spawn_scoped(scope, read);
-        let thread = thread.map_err(|error| (0, format!("It cannot be parsed: {error}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    with_stack_for(text, || if file.is_some() { module(text, None) } else { fragment(text) })
+        .map_err(too_much)?
 }
 
-/// The most `<` in one expression that follow an operand and are not closed.
-fn type_argument_depth(text: &str) -> usize {
-    let (mut depth, mut deepest) = (0_usize, 0);
-    for (before, byte) in text.bytes().filter(|byte| !byte.is_ascii_whitespace()).tuple_windows() {
-        depth = match byte {
-            b'<' if before.is_ascii_alphanumeric() || b")]".contains(&before) => depth + 1,
-            b'>' => depth.saturating_sub(1),
-            b';' | b'&' | b'|' => 0,
-            _ => depth,
-        };
-        deepest = deepest.max(depth);
-    }
-    deepest
-}
-
-fn fragment(text: &str) -> Result<Scan, (u32, String)> {
+fn fragment(text: &str) -> Result<Scan, Fault> {
     let blank =
         |line: &str| if line.starts_with("```") { " ".repeat(line.len()) } else { line.to_owned() };
     let text = text.split('\n').map(blank).collect::<Vec<_>>().join("\n");
-    module(&text, None).or_else(|error| {
-        // Siblings need a parent, and an element on the line after `const a = 1` is a comparison.
-        let mut starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
-        let start = starts.find(|&at| text[at..].trim_start_matches(' ').starts_with(['<', '{']));
-        let wrapped =
-            |at| module(&format!("{}{OPENING}{}\n</>", &text[..at], &text[at..]), Some(at as u32));
-        start.and_then(|at| wrapped(at).ok()).ok_or(error)
-    })
+    let is_clean = |scan: &Scan| scan.error.is_none();
+    let whole = module(&text, None);
+    if whole.as_ref().is_ok_and(is_clean) {
+        return whole;
+    }
+    // Siblings need a parent, and an element on the line after `const a = 1` is a comparison.
+    let mut starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
+    let start = starts.find(|&at| text[at..].trim_start_matches(' ').starts_with(['<', '{']));
+    let wrapped =
+        |at| module(&format!("{}{OPENING}{}\n</>", &text[..at], &text[at..]), Some(at as u32));
+    match start.and_then(|at| wrapped(at).ok()) {
+        Some(wrapped) if is_clean(&wrapped) || whole.is_err() => Ok(wrapped),
+        _ => whole,
+    }
 }
 
 const OPENING: &str = ";<>";
 
 /// `inserted` is where [`OPENING`] was put into the text.
-fn module(text: &str, inserted: Option<u32>) -> Result<Scan, (u32, String)> {
+fn module(text: &str, inserted: Option<u32>) -> Result<Scan, Fault> {
     let allocator = Allocator::default();
     let parsed = parse(&allocator, text, SourceType::tsx());
-    // What the parser recovers from, such as a `return` outside a function, does not harm the tree.
-    if let Some(error) = parsed.diagnostics.errors().next().filter(|_| parsed.panicked) {
-        let at = error.labels.first().map_or(0, |label| label.offset());
-        return Err((at, format!("Syntax error: {}", error.message.trim_end_matches('.'))));
-    }
-    let original = |at: u32| {
-        if inserted.is_some_and(|start| at > start) { at - OPENING.len() as u32 } else { at }
+    let original = |at: u32| match inserted {
+        Some(start) if at > start => at.saturating_sub(OPENING.len() as u32),
+        _ => at,
     };
+    let error = first_error(&parsed).map(|(at, cause)| (original(at), cause));
+    if let (Some(error), true) = (&error, parsed.panicked) {
+        return Err(error.clone());
+    }
     let mut visitor = Visitor::default();
     visitor.visit_program(&parsed.program);
     let imports = imports(&parsed.program);
@@ -158,33 +135,67 @@ fn module(text: &str, inserted: Option<u32>) -> Result<Scan, (u32, String)> {
         };
         element.places.iter_mut().chain([&mut element.at]).for_each(|at| *at = original(*at));
     }
-    let excused = parsed.program.comments.iter().filter_map(|comment| {
-        let words = comment.content_span().source_text(text).trim_start_matches(['*', '/', ' ']);
-        if words.starts_with("@ts-nocheck") {
-            return Some(0..u32::MAX);
+    let excused = parsed.program.comments.iter().filter_map(|comment| excused_by(comment, text));
+    let excused = excused.map(|lines| original(lines.start)..original(lines.end)).collect();
+    Ok(Scan { elements: visitor.elements, excused, error })
+}
+
+fn first_error(parsed: &ParserReturn) -> Option<Fault> {
+    let error = parsed.diagnostics.errors().next()?;
+    let at = error.labels.first().map_or(0, |label| label.offset());
+    Some((at, format!("Syntax error: {}", error.message.trim_end_matches('.'))))
+}
+
+/// What the script of a single-file component imports, and what it declares.
+pub(super) fn names_in_script(
+    script: &str,
+    has_jsx: bool,
+) -> Result<(Imports, FxHashSet<String>), Fault> {
+    let read = || {
+        let allocator = Allocator::default();
+        let parsed =
+            parse(&allocator, script, SourceType::ts().with_jsx(has_jsx).with_module(true));
+        if let Some(error) = first_error(&parsed).filter(|_| parsed.panicked) {
+            return Err(error);
         }
-        ["@ts-expect-error", "@ts-ignore"].iter().any(|it| words.starts_with(it)).then_some(())?;
-        let mut lines = text[comment.span.end as usize..].split_inclusive('\n');
-        let mut start = comment.span.end as usize + lines.next()?.len();
-        let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with("//");
-        let line = lines.find(|line| {
-            is_code(line) || {
-                start += line.len();
-                false
-            }
-        })?;
-        Some(original(start as u32)..original((start + line.len()) as u32))
+        let mut visitor = Visitor::default();
+        visitor.visit_program(&parsed.program);
+        Ok((imports(&parsed.program), visitor.declared.into_iter().map(str::to_owned).collect()))
+    };
+    with_stack_for(script, read).map_err(too_much)?
+}
+
+fn too_much(limit: String) -> Fault {
+    (0, format!("Too much to parse: {limit}"))
+}
+
+/// The part of `text` in which a comment tells TypeScript to report nothing.
+fn excused_by(comment: &Comment, text: &str) -> Option<Range<u32>> {
+    let words = comment.content_span().source_text(text).trim_start_matches(['*', '/', ' ']);
+    if words.starts_with("@ts-nocheck") {
+        return Some(0..u32::MAX);
+    }
+    if !words.starts_with("@ts-expect-error") && !words.starts_with("@ts-ignore") {
+        return None;
+    }
+    let lines = text[comment.span.end as usize..].split_inclusive('\n');
+    let placed = lines.scan(comment.span.end, |end, line| {
+        let start = std::mem::replace(end, *end + line.len() as u32);
+        Some((start..*end, line.trim()))
     });
-    Ok(Scan { elements: visitor.elements, excused: excused.collect() })
+    let (place, _) =
+        placed.skip(1).find(|(_, line)| !line.is_empty() && !line.starts_with("//"))?;
+    Some(place)
 }
 
 /// The imports in some statements, by local name.
-pub(super) fn imports_in(allocator: &Allocator, text: &str) -> FxHashMap<String, Import> {
-    let is_small = text.len() < LONG_TEXT;
-    imports(&parse(allocator, if is_small { text } else { "" }, SourceType::ts()).program)
+pub(super) fn imports_in(text: &str) -> Imports {
+    let read = || imports(&parse(&Allocator::default(), text, SourceType::ts()).program);
+    let is_within_limits = limits::excess(text).is_none();
+    is_within_limits.then(|| with_stack_for(text, read).ok()).flatten().unwrap_or_default()
 }
 
-fn imports(program: &Program<'_>) -> FxHashMap<String, Import> {
+fn imports(program: &Program<'_>) -> Imports {
     let mut found = FxHashMap::default();
     for statement in &program.body {
         let Statement::ImportDeclaration(declaration) = statement else { continue };

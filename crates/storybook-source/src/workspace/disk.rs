@@ -21,10 +21,12 @@ const CLOCK_GRAIN: Duration = Duration::from_secs(2);
 /// A directory's visible entries, sorted.
 pub(crate) type Listing = Arc<[Entry]>;
 
-#[derive(Hash, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry {
     pub name: String,
     pub is_dir: bool,
+    /// Where it leads, if it is a link.
+    pub target: Option<PathBuf>,
 }
 
 /// What is different from when it was read.
@@ -108,12 +110,15 @@ impl Disk {
                 .filter(|it| !it.starts_with('.') && !it.ends_with('~'))?;
             let kind = entry.file_type().ok()?;
             if !kind.is_symlink() {
-                return Some(Entry { name, is_dir: kind.is_dir() });
+                return Some(Entry { name, is_dir: kind.is_dir(), target: None });
             }
             let target = dunce::canonicalize(entry.path()).ok()?;
             let loops = dunce::canonicalize(directory).ok()?.starts_with(&target);
-            (target.starts_with(&self.top) && !loops)
-                .then(|| Entry { name, is_dir: target.is_dir() })
+            (target.starts_with(&self.top) && !loops).then(|| Entry {
+                name,
+                is_dir: target.is_dir(),
+                target: Some(target),
+            })
         });
         let mut entries: Vec<_> = entries.collect();
         entries.sort();
@@ -167,7 +172,7 @@ impl Disk {
     }
 }
 
-/// UTF-8 text without a byte order mark, with `\n` for line ends.
+/// A file's text, with `\n` for line ends.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
@@ -176,9 +181,7 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
             MAX_FILE_BYTES >> 20
         )));
     }
-    let bytes = fs::read(path)?;
-    let text = String::from_utf8_lossy(&bytes);
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.replace("\r\n", "\n"))
 }
 
 fn hash_of(path: &Path) -> u64 {

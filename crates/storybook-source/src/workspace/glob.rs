@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use fancy_regex::Regex;
+use path_clean::PathClean;
+use rustc_hash::FxHashSet;
 
 use super::disk::Disk;
 
@@ -24,13 +26,14 @@ impl Glob {
         Ok(Self { regex, depth, enters_packages: pattern.contains("node_modules") })
     }
 
-    pub(crate) fn matches(&self, path: &str) -> bool {
+    fn matches(&self, path: &str) -> bool {
         self.regex.is_match(path).unwrap_or(false)
     }
 
     /// The matching files below `directory`, as sorted paths from it.
     pub(crate) fn find(&self, disk: &Disk, directory: &Path) -> Vec<String> {
-        let mut found = Vec::new();
+        // Links may lead to one another, so each target is entered once.
+        let (mut found, mut entered) = (Vec::new(), FxHashSet::default());
         let mut pending: Vec<(PathBuf, String, usize)> =
             vec![(directory.to_owned(), String::new(), 0)];
         while let Some((directory, prefix, depth)) = pending.pop() {
@@ -40,6 +43,7 @@ impl Glob {
                     found.extend(self.matches(&path).then_some(path));
                 } else if depth < self.depth
                     && (self.enters_packages || entry.name != "node_modules")
+                    && entry.target.clone().is_none_or(|target| entered.insert(target))
                 {
                     pending.push((directory.join(&entry.name), path + "/", depth + 1));
                 }
@@ -48,6 +52,14 @@ impl Glob {
         found.sort();
         found
     }
+}
+
+/// The files that a pattern names from `directory`. One without a wildcard names itself.
+pub(crate) fn expand(disk: &Disk, directory: &Path, pattern: &str) -> Vec<PathBuf> {
+    let Some((base, rest)) = split(pattern) else { return vec![directory.join(pattern).clean()] };
+    let base = directory.join(base).clean();
+    let glob = Glob::new(rest).ok().filter(|_| base.starts_with(&disk.top));
+    glob.iter().flat_map(|glob| glob.find(disk, &base)).map(|path| base.join(path)).collect()
 }
 
 /// Splits a pattern into its leading plain directory and the rest, if it has any wildcard.
@@ -132,6 +144,11 @@ fn group(text: &str) -> Option<(Vec<&str>, &str)> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{
+        prelude::*,
+        test_runner::{Config, RngSeed},
+    };
+
     use super::*;
 
     #[test]
@@ -146,6 +163,26 @@ mod tests {
         ] {
             let glob = Glob::new(pattern).unwrap();
             assert!(glob.matches(yes) && !glob.matches(no), "{pattern}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn a_pattern_made_from_a_path_matches_it_and_no_longer_one(
+            segments in prop::collection::vec(("[a-cé.+^$ -]{1,4}", 0..5_usize), 1..4),
+        ) {
+            let blurred = segments.iter().map(|(name, way)| match way {
+                0 => format!("_{name}"),
+                1 => "*".to_owned(),
+                2 => format!("?{name}"),
+                3 => format!("@(other|_{name})"),
+                _ => format!("{{_{name},other}}"),
+            });
+            let glob = Glob::new(&blurred.collect::<Vec<_>>().join("/")).unwrap();
+            let path = segments.iter().map(|(name, _)| format!("_{name}")).collect::<Vec<_>>().join("/");
+            prop_assert!(glob.matches(&path) && !glob.matches(&(path + "/more")));
         }
     }
 }

@@ -4,6 +4,8 @@ mod disk;
 pub(crate) mod glob;
 pub(crate) mod package;
 mod resolver;
+mod trail;
+mod walk;
 
 use std::{
     ops::Deref,
@@ -11,6 +13,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +23,8 @@ use crate::syntax::{Name, Syntax, mentions::Mention};
 pub(crate) use disk::{Changes, Disk, Entry, read_text};
 use package::Package;
 use resolver::Resolver;
+pub(crate) use trail::{Choices, Trail};
+pub(crate) use walk::walk;
 
 /// Short declarations that stand in for the standard library and for packages whose real types
 /// are too large or too intricate to be worth evaluating. What they lack comes from the real ones.
@@ -70,6 +75,21 @@ impl Module {
         self.mentions.get_or_init(|| crate::syntax::mentions::find(&self.path, &self.text))
     }
 
+    /// Whether it belongs to a package that makes every CSS property a prop.
+    pub(crate) fn declares_style_props(&self) -> bool {
+        const PACKAGES: [&str; 5] =
+            ["styled-system", "csstype", "@mui/system", "@xstyled", "@pandacss"];
+        let in_package = |path: &str| PACKAGES.iter().any(|name| path.contains(name));
+        self.origin == Origin::Installed
+            && self
+                .path
+                .to_string_lossy()
+                .replace('\\', "/")
+                .rsplit("node_modules")
+                .next()
+                .is_some_and(in_package)
+    }
+
     pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
         self.path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it))
     }
@@ -78,29 +98,6 @@ impl Module {
 struct Slot {
     path: Arc<Path>,
     module: OnceLock<Module>,
-}
-
-/// What a result was computed from. It holds for as long as all of this does.
-#[derive(Default)]
-pub(crate) struct Trail {
-    pub files: FxHashSet<FileId>,
-    pub links: FxHashMap<(FileId, Name), Option<FileId>>,
-    pub stars: FxHashMap<(FileId, Name), Option<FileId>>,
-    /// Subpaths of the package that holds the file.
-    pub entries: FxHashMap<(FileId, String), Option<FileId>>,
-}
-
-impl Trail {
-    pub(crate) fn extend(&mut self, other: &Self) {
-        self.files.extend(&other.files);
-        self.links.extend(other.links.clone());
-        self.stars.extend(other.stars.clone());
-    }
-}
-
-pub(crate) struct Choices {
-    pub strings: Vec<Name>,
-    pub trail: Trail,
 }
 
 pub(crate) struct Workspace {
@@ -207,10 +204,22 @@ impl Workspace {
 
     pub(crate) fn resolve(&self, from: &Path, specifier: &str) -> Option<FileId> {
         let path = self.resolver.resolve(&self.disk, from, specifier)?;
-        self.may_read(&path).then(|| self.id(&path))
+        // What a relative import leads to has its links resolved already.
+        let is_readable = if specifier.starts_with('.') {
+            self.is_permitted(&path)
+        } else {
+            self.may_read(&path)
+        };
+        is_readable.then(|| self.id(&path))
     }
 
+    /// Whether a path, and what it leads to if there are links in it, is installed or in the repository.
     pub(crate) fn may_read(&self, path: &Path) -> bool {
+        let leads_out = || dunce::canonicalize(path).is_ok_and(|real| !self.is_permitted(&real));
+        is_installed(path) || (self.is_permitted(path) && !leads_out())
+    }
+
+    fn is_permitted(&self, path: &Path) -> bool {
         is_installed(path)
             || self.repository.as_ref().is_none_or(|repository| path.starts_with(repository))
     }
@@ -237,8 +246,40 @@ impl Workspace {
         Some(Diagnostic::new("tsconfig.json", format!("its `paths` are not applied: {cause}")))
     }
 
+    /// The `package.json` files in and above these folders that are not JSON.
+    pub(crate) fn package_problems<'p>(
+        &self,
+        folders: impl Iterator<Item = &'p Path>,
+    ) -> Vec<Diagnostic> {
+        let folders = folders.flat_map(Path::ancestors).filter(|it| self.contains(it)).unique();
+        let has_one =
+            |folder: &&Path| self.disk.list(folder).iter().any(|it| it.name == "package.json");
+        let problem = |file: PathBuf| {
+            let error =
+                serde_json::from_str::<serde::de::IgnoredAny>(&read_text(&file).ok()?).err()?;
+            let message = "it is not valid JSON, so imports and import lines may be wrong";
+            Some(
+                Diagnostic::new(self.display(&file), message)
+                    .at(error.line() as u32, error.column() as u32),
+            )
+        };
+        folders.filter(has_one).filter_map(|folder| problem(folder.join("package.json"))).collect()
+    }
+
     pub(crate) fn package_of(&self, path: &Path) -> Option<Arc<Package>> {
         self.resolver.package_of(&self.disk, path)
+    }
+
+    /// The source that `specifier` stands for, if it names the package that holds `from` and a
+    /// bundler would look for it in that package's build output.
+    pub(crate) fn source_behind_own_build(&self, from: &Path, specifier: &str) -> Option<PathBuf> {
+        let (name, subpath) = package::split_specifier(specifier);
+        let own = self.package_of(from).filter(|own| own.name == name)?;
+        let source = own.source_of(&self.disk, &subpath)?;
+        let bundled = self.resolver.as_configured(&self.disk, from, specifier);
+        bundled
+            .is_none_or(|it| it != source && !it.starts_with(own.directory.join("src")))
+            .then_some(source)
     }
 
     /// The source behind a subpath of the package that holds `file`.
@@ -287,65 +328,9 @@ impl Workspace {
         }
     }
 
-    /// Forgets what the changes made stale. Gives the edited files, and whether any import or
-    /// export may now lead somewhere else.
-    pub(crate) fn apply(&mut self, changes: &Changes) -> (FxHashSet<FileId>, bool) {
-        let mut relinked = changes.layout;
-        let edited: FxHashSet<_> = changes.files.iter().map(|path| self.id(path)).collect();
-        for id in &edited {
-            let Some(old) = self.slots.get_mut(id.0).and_then(|slot| slot.module.take()) else {
-                continue;
-            };
-            let new = &self.module(*id).block;
-            relinked |=
-                old.block.stars != new.stars || !old.block.exports.keys().eq(new.exports.keys());
-        }
-        if relinked {
-            self.forget_links(changes.layout);
-        }
-        let mut known = std::mem::take(self.known_choices.get_mut());
-        known.retain(|_, choices| self.holds(&choices.trail, &edited, relinked));
-        self.known_choices = known.into();
-        (edited, relinked)
-    }
-
-    fn forget_links(&mut self, resolutions_too: bool) {
-        if resolutions_too {
-            self.resolver.forget();
-        }
-        for index in 0..self.slots.count() {
-            let module = self.slots.get_mut(index).and_then(|slot| slot.module.get_mut());
-            let Some(module) = module.filter(|module| module.origin == Origin::Project) else {
-                continue;
-            };
-            module.stars.take();
-            if resolutions_too {
-                module.links.get_mut().clear();
-            }
-        }
-    }
-
-    /// Whether what was computed from `trail` outlasts what [`Self::apply`] reported.
-    pub(crate) fn holds(&self, trail: &Trail, edited: &FxHashSet<FileId>, relinked: bool) -> bool {
-        trail.files.is_disjoint(edited) && (!relinked || self.still_leads(trail))
-    }
-
-    fn still_leads(&self, trail: &Trail) -> bool {
-        trail
-            .links
-            .iter()
-            .all(|((from, specifier), to)| self.link(self.module(*from), specifier) == *to)
-            && trail.stars.iter().all(|((barrel, name), to)| {
-                self.stars(self.module(*barrel)).get(name) == to.as_ref()
-            })
-            && trail.entries.iter().all(|((file, subpath), to)| self.entry(*file, subpath) == *to)
-    }
-
     /// A path as Storybook's index spells it: `./src/a.ts`, `../b.ts`.
     pub(crate) fn display(&self, path: &Path) -> String {
-        let relative = pathdiff::diff_paths(path, &self.root).unwrap_or_else(|| path.to_owned());
-        let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        if text.starts_with("../") || relative.is_absolute() { text } else { format!("./{text}") }
+        relative_path(path, &self.root)
     }
 
     pub(crate) fn diagnostic(&self, module: &Module) -> Option<Diagnostic> {
@@ -369,12 +354,23 @@ impl Workspace {
     }
 }
 
+/// The way from `folder` to `path`, with slashes and a leading `./` or `../`.
+pub(crate) fn relative_path(path: &Path, folder: &Path) -> String {
+    let relative = pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned());
+    let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if relative.starts_with("..") || relative.is_absolute() { text } else { format!("./{text}") }
+}
+
 pub(crate) fn repository_of(directory: &Path) -> Option<&Path> {
     directory.ancestors().find(|it| it.join(".git").exists())
 }
 
 pub(crate) fn is_installed(path: &Path) -> bool {
     path.iter().any(|part| part == "node_modules")
+}
+
+pub(crate) fn is_declaration_file(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(".d.ts")
 }
 
 fn is_text(path: &Path) -> bool {

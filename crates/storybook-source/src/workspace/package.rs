@@ -6,7 +6,7 @@ use itertools::Itertools;
 use path_clean::PathClean;
 use serde_json::Value;
 
-use super::{disk::Disk, glob::Glob};
+use super::{disk::Disk, glob};
 
 const EXTENSIONS: [&str; 7] = ["ts", "tsx", "mts", "js", "jsx", "mjs", "vue"];
 
@@ -27,6 +27,11 @@ const BUILD_FOLDERS: [&str; 14] = [
     "commonjs",
     "typescript",
 ];
+
+#[derive(Default, serde::Deserialize)]
+struct PnpmWorkspace {
+    packages: Vec<String>,
+}
 
 pub(crate) struct Package {
     pub directory: PathBuf,
@@ -49,31 +54,21 @@ impl Package {
     /// The packages of the workspace whose root is `directory`, its own among them.
     pub(crate) fn members(disk: &Disk, directory: &Path) -> Vec<Self> {
         let own = Self::read(disk, directory);
-        let json = own.as_ref().map(|own| own.json.clone()).unwrap_or_default();
+        let json = own.as_ref().map_or(&Value::Null, |own| &own.json);
+        let listed = json["workspaces"].get("packages").unwrap_or(&json["workspaces"]);
         let yaml = super::read_text(&directory.join("pnpm-workspace.yaml")).unwrap_or_default();
-        let items = yaml.lines().skip_while(|line| !line.starts_with("packages:")).skip(1);
-        let items = items.take_while(|line| !line.starts_with(char::is_alphabetic));
-        let from_pnpm = items.filter_map(|line| {
-            Some(
-                line.trim().strip_prefix('-')?.split_whitespace().next()?.trim_matches(['"', '\'']),
+        let pnpm: PnpmWorkspace = serde_norway::from_str(&yaml).unwrap_or_default();
+        let patterns =
+            strings_in(listed).into_iter().chain(pnpm.packages.iter().map(String::as_str));
+        let manifests = patterns.filter(|pattern| !pattern.starts_with('!')).flat_map(|pattern| {
+            glob::expand(
+                disk,
+                directory,
+                &format!("{}/package.json", pattern.trim_end_matches('/')),
             )
         });
-        let listed = json["workspaces"].get("packages").unwrap_or(&json["workspaces"]);
-        let patterns =
-            listed.as_array().into_iter().flatten().filter_map(Value::as_str).chain(from_pnpm);
-        let manifests = patterns.filter(|pattern| !pattern.starts_with('!')).flat_map(|pattern| {
-            let pattern = format!("{}/package.json", pattern.trim_end_matches('/'));
-            let Some((base, rest)) = super::glob::split(&pattern) else {
-                return vec![directory.join(pattern)];
-            };
-            let base = directory.join(base).clean();
-            let found = Glob::new(rest).map(|glob| glob.find(disk, &base)).unwrap_or_default();
-            found.into_iter().map(|path| base.join(path)).collect()
-        });
-        manifests
-            .filter_map(|manifest| Self::read(disk, manifest.clean().parent()?))
-            .chain(own)
-            .collect()
+        let members = manifests.filter_map(|it| Self::read(disk, it.parent()?)).collect_vec();
+        members.into_iter().chain(own).collect()
     }
 
     /// Whether others import it by name, as opposed to an application.
@@ -216,4 +211,11 @@ pub(crate) fn split_specifier(specifier: &str) -> (&str, String) {
     let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
     let (name, rest) = specifier.split_at(slash.map_or(specifier.len(), |(at, _)| at));
     (name, format!(".{rest}"))
+}
+
+/// The package that a specifier names, unless it is a path or looks like a project's alias.
+pub(crate) fn package_named(specifier: &str) -> Option<&str> {
+    let name = split_specifier(specifier).0;
+    let is_local = name.starts_with(['.', '#', '~']) || name.starts_with("@/");
+    (!is_local && !["", "@", "src"].contains(&name)).then_some(name)
 }

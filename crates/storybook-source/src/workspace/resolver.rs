@@ -75,7 +75,7 @@ impl Resolver {
             }
             return found;
         }
-        let found = self.by_alias(disk, from, specifier).or_else(|| self.by_rules(from, specifier));
+        let found = self.as_configured(disk, from, specifier);
         let (name, subpath) = split_specifier(specifier);
         let Some(path) = found else {
             let tsconfig = self.inner.find_tsconfig(from).ok().flatten();
@@ -90,6 +90,16 @@ impl Resolver {
             package.name == name && !path.starts_with(package.directory.join("src"))
         };
         owner.filter(is_built).and_then(|package| package.source_of(disk, &subpath)).or(Some(path))
+    }
+
+    /// By aliases, tsconfig and `package.json` alone, with no search for unbuilt source.
+    pub(crate) fn as_configured(
+        &self,
+        disk: &Disk,
+        from: &Path,
+        specifier: &str,
+    ) -> Option<PathBuf> {
+        self.by_alias(disk, from, specifier).or_else(|| self.by_rules(from, specifier))
     }
 
     fn by_rules(&self, from: &Path, specifier: &str) -> Option<PathBuf> {

@@ -32,6 +32,8 @@ withDefaults(defineProps<{ size?: Size; rows?: T[]; id: string }>(), { size: 's'
 const emit = defineEmits<{ /** Picked. */ (e: 'pick', row: T): void }>();
 const open = defineModel<boolean>('open', { required: true });
 defineSlots<{ row(props: { row: T }): any }>();
+function reset(hard?: boolean) {}
+defineExpose({ reset, open });
 </script>
 //- src/types.ts
 export type Size = 's' | 'l'"#,
@@ -40,6 +42,7 @@ export type Size = 's' | 'l'"#,
     assert_eq!(props(api), r#"size?: "s" | "l" = "s"; rows?: T[] = []; id: string; open: boolean"#);
     assert_eq!(members(&api.events), "pick [row: T] Picked.; update:open [value: boolean]");
     assert_eq!(members(&api.slots), "row { row: T }; default  The label.");
+    assert_eq!(members(&api.methods), "reset (hard?: boolean)");
     assert_eq!(api.type_params, "<T extends Record<string, any>>");
     assert_eq!(
         component.stories[0].snippet,
@@ -88,6 +91,25 @@ const text = ref('');
   <C size="l" v-model="text" />
 </template>"#;
     assert_eq!(component.stories[0].snippet, expected);
+}
+
+#[test]
+fn a_vue_snippet_imports_what_it_uses_in_its_script() {
+    let component = vue(
+        "import { VBtn, VMenu } from 'kit';
+export const A = { args: { modelValue: '', size: 'l' }, render: (args) => ({ components: { C, VBtn, VMenu }, setup: () => ({ args }),
+  template: '<C v-bind=\"args\" v-model=\"$root.text\"><v-btn /></C>' }) };",
+        "<script setup></script>",
+    );
+    let expected = r#"<script setup lang="ts">
+import C from "./src/C.vue";
+import { VBtn } from "kit";
+</script>
+
+<template>
+  <C size="l" v-model="$root.text"><v-btn /></C>
+</template>"#;
+    assert_eq!((&*component.stories[0].imports, &*component.stories[0].snippet), ("", expected));
 }
 
 #[test]

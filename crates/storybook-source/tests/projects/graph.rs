@@ -41,8 +41,6 @@ fn an_edit_reaches_the_stories_that_run_it() {
     ] {
         assert_eq!(dependents(&fixture, &project, file), expected, "{file}");
     }
-    let declared = project.resolve_import("src/new.tsx".as_ref(), ".", "Card").unwrap();
-    assert_eq!(declared.file, fixture.root.join("src/card.tsx"));
 }
 
 #[test]
@@ -53,5 +51,26 @@ fn a_deleted_file_still_reaches_its_importers() {
         fs::remove_file(fixture.root.join("src").join(file)).unwrap();
         project.refresh();
         assert_eq!(dependents(&fixture, &project, file), expected, "{file}");
+    }
+}
+
+#[test]
+fn files_that_calls_load_are_reached() {
+    for call in [
+        "require('./parts/one')",
+        "require.context('./parts', true)",
+        "import.meta.glob<Part>(['./other/*.js', './parts/*.js'])",
+        "import.meta.glob('/src/parts/**/*.{js,ts}')",
+        "import(`./parts/${name}.js`)",
+        "import(`./parts/${name}`)",
+        "new URL('./parts/one.js', import.meta.url)",
+    ] {
+        let fixture = Fixture::new(&format!(
+            "//- src/a.stories.tsx\nexport default {{}}; export const A = (name) => {call};
+            //- src/parts/one.js\n\n//- src/one.js\n"
+        ));
+        let project = fixture.open();
+        let reached = ["parts/one.js", "one.js"].map(|file| dependents(&fixture, &project, file));
+        assert_eq!(reached, ["a 1", ""], "{call}");
     }
 }

@@ -115,6 +115,48 @@ fn files_with_one_title_keep_both_their_components() {
 }
 
 #[test]
+fn a_file_without_a_component_documents_the_import_that_it_is_titled_after() {
+    let flex = only_component(
+        "//- src/flex.tsx\nexport const Flex = (p: { gap?: 1 }) => null
+        //- src/a.stories.tsx
+import { Flex as Real } from './flex'; const Flex = () => <Real />;
+export default { title: 'Layout/Flex' }; export const A = () => <Flex />;",
+    );
+    assert_eq!(
+        [&flex.name, &props(&flex.api), &flex.import, &flex.stories[0].imports],
+        [
+            "Flex",
+            "gap?: 1",
+            r#"import { Flex } from "./src/flex";"#,
+            r#"import { Flex as Real } from "./src/flex";"#
+        ]
+    );
+}
+
+#[test]
+fn a_components_own_file_leads_and_the_titles_below_it_join_it() {
+    let file = |path: &str, meta: &str| {
+        format!(
+            "//- src/{path}.stories.tsx\nimport {{ Table }} from '../ui/table'; export default {{ {meta} }}; export const A = () => <Table />;\n"
+        )
+    };
+    let files = [
+        file("guides/a", "title: 'Guides/Sorting', component: Table"),
+        file("guides/b", "title: 'Guides/Getting started'"),
+        file("ui/density", "title: 'Data/Table/Basic/Density'"),
+        file("ui/plain", "title: 'Data/Table/Basic', component: Table"),
+    ];
+    let contents = read(&format!(
+        "//- src/ui/table.tsx\nexport const Table = (p: {{ rows?: 1 }}) => null\n{}",
+        files.concat()
+    ));
+    assert_eq!(
+        contents.components.iter().map(|it| (&*it.id, &*it.name, it.stories.len())).collect_vec(),
+        [("data-table-basic", "Table", 3), ("guides-getting-started", "Getting started", 1)]
+    );
+}
+
+#[test]
 fn several_storybooks_are_named() {
     let fixture = Fixture::new(
         "//- apps/a/.storybook/main.ts\n\n//- apps/b/.storybook/main.js\nexport default { refs: { ui: { title: 'UI', url: 'http://localhost:1' }, off: { disable: true } } }",

@@ -1,13 +1,17 @@
 //! Small projects, written to disk and read as a user's would be.
 
+mod evaluator;
 mod frameworks;
 mod graph;
 mod index;
+mod javascript;
 mod live;
+mod packages;
 mod props;
 mod reports;
 mod robustness;
 mod snippets;
+mod templates;
 
 use std::{fs, path::PathBuf, sync::Arc};
 

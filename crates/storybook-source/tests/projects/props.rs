@@ -8,7 +8,7 @@ fn check(files: &str, expected: &str) {
 
 /// The props of a component whose props type is `P`.
 #[track_caller]
-fn check_type(declarations: &str, expected: &str) {
+pub(crate) fn check_type(declarations: &str, expected: &str) {
     check(&format!("export const C = (props: P) => null;\n{declarations}"), expected);
 }
 
@@ -51,6 +51,7 @@ fn object_types_combine() {
             "namespace N { export interface Q { a(x: number): void } } type P = N.Q",
             "a: (x: number) => void",
         ),
+        ("interface P { a(x: 1): void; a(x: 2): void }", "a: (x: 1) => void"),
         ("type P = Shared\n//- src/global.d.ts\ninterface Shared { id: string }", "id: string"),
     ] {
         check_type(declarations, expected);
@@ -158,6 +159,67 @@ fn a_polymorphic_component_has_its_default_element() {
 }
 
 #[test]
+fn a_type_parameter_is_not_taken_for_its_default() {
+    let polymorphic = |own: &str| {
+        component(&format!(
+            "type With<E> = {{ tag?: E; as?: never }};
+            export function C<E extends React.ElementType = 'h1'>(p: {own} & With<E> & React.ComponentProps<E>) {{}}"
+        ))
+    };
+    assert_eq!(
+        props(&polymorphic("{ tag?: 'h1' | 'h2' }").api),
+        r#"tag?: "h1" | "h2"; as?: never"#
+    );
+    let api = &polymorphic("With<E>").api;
+    assert_eq!((props(api).as_str(), api.exhaustive), ("tag?: E; as?: never", false));
+}
+
+#[test]
+fn an_inferred_type_argument_is_widened() {
+    for (value, expected) in [("false", "boolean"), ("{ tab: 'a' }", "{ tab: string }")] {
+        check(
+            &format!(
+                "import {{ createContext }} from 'react'; export const C = createContext({value}).Provider"
+            ),
+            &format!("value: {expected}; children?: ReactNode"),
+        );
+    }
+    check_type(
+        "declare function keep<const T>(it: T): T; const S = keep(['a']); type P = { a: (typeof S)[number] }",
+        r#"a: "a""#,
+    );
+    check_type(
+        "const X = React.createContext<1 | null>(null); type P = { a: React.ContextType<typeof X> }",
+        "a: 1 | null",
+    );
+}
+
+#[test]
+fn a_styled_component_takes_what_its_library_adds() {
+    let styled = |attrs: &str| {
+        component(&format!(
+            "import styled from 'styled-components'; export const C = styled.p{attrs}<{{ a: 1 }}>``"
+        ))
+    };
+    let api = &styled(".attrs({ role: 'note' })").api;
+    assert_eq!(props(api), "a: 1; as?: ElementType");
+    assert_eq!(api.inherited[0].names, ["forwardedAs", "theme"]);
+    let called =
+        component("import styled from '@emotion/styled'; export const C = styled('a')({})");
+    assert_eq!(called.api.inherited[1].element.as_deref(), Some("a"));
+    assert_eq!(props(&styled(".attrs((p) => supply(p))").api), "a?: 1; as?: ElementType");
+}
+
+#[test]
+fn the_constraint_of_a_type_parameter_shows_its_shape() {
+    let api = &component(
+        "interface Item { id: 1 } export function C<T extends Item>(p: { items: T[] }) {}",
+    )
+    .api;
+    assert_eq!(api.types.iter().map(|it| &it.definition).collect_vec(), ["{ id: 1 }"]);
+}
+
+#[test]
 fn a_union_keeps_its_alternatives() {
     let api = &component("export const C = (p: { id: 1 } & ({ kind: 'link'; href: string } | { kind?: 'button'; href?: never })) => null").api;
     assert_eq!(props(api), r#"id: 1; kind?: "link" | "button"; href?: string"#);
@@ -194,89 +256,6 @@ fn comments_and_arg_types_describe_props() {
     let [a, b] = &component.api.props[..] else { panic!() };
     assert_eq!((a.description.as_str(), a.deprecated.as_deref()), ("Old.", Some("Use `b`.")));
     assert_eq!((b.description.as_str(), b.default.as_str()), ("The size.", r#""m""#));
-}
-
-#[test]
-fn types_come_through_packages() {
-    check_type(
-        r##"import type { Root } from 'kit/root'; import type { Own } from '#types'; type P = Root & Own
-        //- package.json
-        {"name": "app", "imports": {"#types": "./src/types.ts"}}
-        //- src/types.ts
-        export * from './deep'
-        //- src/deep.ts
-        export type Own = import('old').Options
-        //- node_modules/kit/package.json
-        {"name": "kit", "exports": {"./root": {"types": "./dist/root.d.mts"}}}
-        //- node_modules/kit/dist/root.d.mts
-        interface R { open?: boolean } export { R as Root }
-        //- node_modules/@types/old/index.d.ts
-        export = Old; declare namespace Old { interface Options { delay: number } }"##,
-        "open?: boolean; delay: number",
-    );
-}
-
-#[test]
-fn what_cannot_be_resolved_is_said() {
-    let api = &component("import { X } from 'pkg/sub'; export const C = ({ b = 2 }: Omit<X, 'z'> & { a: 1 }) => null").api;
-    assert_eq!((props(api).as_str(), api.exhaustive), ("a: 1; b?:  = 2", false));
-    assert_eq!(api.incomplete, ["`X` from `pkg` is not installed"]);
-
-    let api = &component(
-        "import { observer } from 'mobx-react'; export const C = observer((p: { a: 1 }) => null)",
-    )
-    .api;
-    assert_eq!((props(api).as_str(), api.incomplete.len()), ("a: 1", 1));
-    for open in ["any", "{ [key: string]: 1 }", "Unheard"] {
-        assert!(
-            !component(&format!("export const C = (p: {open}) => null")).api.exhaustive,
-            "{open}"
-        );
-    }
-}
-
-#[test]
-fn an_unresolved_type_is_never_taken_for_an_empty_one() {
-    for declarations in [
-        "type P = React.ComponentProps<typeof X>",
-        "interface P extends Omit<Parameters<typeof X>[0], 'a'> {}",
-        "const Y = React.memo(X); type P = React.ComponentProps<typeof Y>",
-        "type P = { inner: X } extends { inner: { props: infer Q } } ? Q : {}",
-    ] {
-        let api = &component(&format!(
-            "import {{ X }} from 'pkg'; export const C = (p: P) => null; {declarations}"
-        ))
-        .api;
-        assert_eq!(api.incomplete, ["`X` from `pkg` is not installed"], "{declarations}");
-    }
-}
-
-#[test]
-fn what_a_project_adds_to_a_package_counts() {
-    check_type(
-        "import type { Tones } from 'kit'; type P = { tone: keyof Tones } & React.ComponentProps<'p'>
-        //- node_modules/kit/index.d.ts
-        export interface Tones { calm: true }
-        //- src/theme/index.ts
-        import 'kit'; declare module 'kit' { interface Tones { brand: true } }
-        //- src/react.d.ts
-        import 'react'; declare module 'react' { interface HTMLAttributes<T> { 'data-size'?: 's' } }",
-        r#"tone: "calm" | "brand"; data-size?: "s""#,
-    );
-}
-
-#[test]
-fn single_attributes_and_styles_come_from_reacts_own_types() {
-    check_type(
-        "import type { ButtonHTMLAttributes, CSSProperties } from 'react';
-        type P = Pick<ButtonHTMLAttributes<unknown>, 'type'> & { float: CSSProperties['float'] }
-        //- node_modules/@types/react/index.d.ts
-        export = React; declare namespace React {
-          interface ButtonHTMLAttributes<T> { type?: 'submit' | 'reset'; name?: string }
-          interface Standard<T> { float?: 'left' | T } interface CSSProperties extends Standard<'none'> {}
-        }",
-        r#"float: "left" | "none"; type?: "submit" | "reset""#,
-    );
 }
 
 #[test]

@@ -66,6 +66,15 @@ fn paths_come_from_the_bundlers_aliases() {
 }
 
 #[test]
+fn a_forward_ref_takes_its_props_from_its_type_argument() {
+    let component = component(
+        "import { forwardRef } from 'react'; interface P { busy?: boolean }
+        export const C = forwardRef<HTMLButtonElement, P>(function Inner(props, ref) {})",
+    );
+    assert_eq!(props(&component.api), "busy?: boolean");
+}
+
+#[test]
 fn a_default_exported_forward_ref_has_props() {
     let component = only_component(
         "//- src/b.tsx
@@ -167,4 +176,66 @@ export default { title: 'Hooks/useToggle' }; export const Basic = { render: Demo
         "function Basic() {\n  const [on] = useToggle();\n  return <p>{on}</p>;\n}"
     );
     assert_eq!((component.name.as_str(), component.error.as_str()), ("useToggle", ""));
+}
+
+#[test]
+fn an_addon_is_known_through_a_helper_that_makes_its_path_absolute() {
+    for entry in [
+        "getAbsolutePath('NAME')",
+        "{ name: getAbsolutePath('NAME'), options: {} }",
+        "dirname(require.resolve(join('NAME', 'package.json')))",
+        "dirname(fileURLToPath(import.meta.resolve('NAME/package.json')))",
+    ] {
+        let has_page = |addon: &str| {
+            let contents = read(&format!(
+                "//- .storybook/main.ts\nexport default {{ stories: ['../src'], addons: [{}] }}
+                //- src/a.stories.ts\nexport default {{ tags: ['autodocs'] }}; export const A = {{}};",
+                entry.replace("NAME", addon)
+            ));
+            ids(&contents).contains(&"a--docs")
+        };
+        assert_eq!(
+            ["@storybook/addon-docs", "@storybook/addon-a11y"].map(has_page),
+            [true, false],
+            "{entry}"
+        );
+    }
+}
+
+/// Only the types that props need are read: the one file that none needs would be reported.
+#[test]
+fn a_large_pnpm_workspace_is_read_without_checking_the_whole_program() {
+    let fixture = Fixture::new(
+        r#"//- pnpm-workspace.yaml
+packages: ["packages/*"] # All of them.
+//- .storybook/main.ts
+export default { stories: ['../packages/*/src/*.stories.tsx'], typescript: { reactDocgen: 'react-docgen-typescript' } }
+//- packages/base/package.json
+{"name": "base", "main": "dist/index.js"}
+//- packages/base/src/index.ts
+export type { Base } from './base'; export type { Unneeded } from './broken';
+//- packages/base/src/base.ts
+export interface Base<N> { size?: 's' | 'l'; number: N }
+//- packages/base/src/broken.ts
+export type Unneeded = {"#,
+    );
+    for at in 0..460 {
+        let folder = format!("packages/p{}", at % 20);
+        fixture.write(&format!("{folder}/package.json"), format!(r#"{{"name": "p{}"}}"#, at % 20));
+        fixture.write(
+            &format!("{folder}/src/c{at}.stories.tsx"),
+            format!(
+                "import type {{ Base }} from 'base'; const C = (p: Base<{at}>) => null;
+                export default {{ title: 'C{at}', component: C }}; export const A = {{}};"
+            ),
+        );
+    }
+    let contents = fixture.open().contents();
+    assert_eq!((contents.components.len(), &contents.diagnostics[..]), (460, &[][..]));
+    for component in &contents.components {
+        assert_eq!(
+            props(&component.api),
+            format!(r#"size?: "s" | "l"; number: {}"#, &component.title[1..])
+        );
+    }
 }

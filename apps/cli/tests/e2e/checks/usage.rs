@@ -54,7 +54,10 @@ fn a_fragment_is_checked_by_name() {
             "3:18: error: `size` of `Button` takes \"sm\" | \"md\" | \"lg\", not 2.",
         ]
     );
-    assert!(problems(&client, "<Button>")[0].contains("error: Syntax error"));
+    for broken in ["<Button>", "const a = <Button>x</Buton>;", "<Button />\n<Button>x</Buton>"] {
+        assert!(problems(&client, broken)[0].contains("error: Syntax error"), "{broken}");
+    }
+    assert!(problems(&client, "const a = 1;\nreturn <Button />;").is_empty());
     assert!(
         client.text("check-usage", json!({"code": "<div />"})).starts_with("Nothing was checked")
     );
@@ -81,8 +84,43 @@ fn attributes_that_the_project_adds_to_react_are_known() {
         "types/react.d.ts",
         "declare module 'react' { interface HTMLAttributes<T> { sx?: object } }",
     );
-    let found = problems(&Stdio::start(&mut project.binary()), "<Button sx={{}} sy={{}} />");
+    let client = Stdio::start(&mut project.binary());
+    let found = problems(&client, "<Button sx={{}} sy={{}} />");
     assert!(matches!(&found[..], [only] if only.contains("no prop `sy`")), "{found:?}");
+
+    project.write(
+        "types/react.d.ts",
+        "declare module 'react' { interface DOMAttributes<T> { sy?: 1 } }",
+    );
+    let found = problems(&client, "<Button sx={{}} sy={1} />");
+    assert!(matches!(&found[..], [only] if only.contains("no prop `sx`")), "{found:?}");
+}
+
+#[test]
+fn inside_an_unbuilt_package_its_source_is_what_to_import() {
+    let project = project();
+    project.write("package.json", r#"{"name": "@acme/kit", "exports": "./dist/index.js"}"#);
+    let client = Stdio::start(&mut project.binary());
+    let check = |specifier: &str| {
+        let page = format!(
+            "import {{ Button, Card, Overlay }} from '{specifier}';\n<Card><Button /><Overlay /></Card>"
+        );
+        project.write("src/pages/home/Page.tsx", page);
+        let text = client.text("check-usage", json!({"paths": ["src/pages"]}));
+        text.lines().skip(1).collect::<String>().replace("src/pages/home/Page.tsx:1:10: ", "")
+    };
+    assert_eq!(
+        check("@acme/kit"),
+        "warning: \"@acme/kit\" is this file's own package, and leads to its build output, which may be missing or stale. Import from \"../..\"."
+    );
+    assert_eq!(
+        check("../componets"),
+        "error: There is no module \"../componets\". Write `import { Button } from \"../..\"`."
+    );
+    assert_eq!(check("../.."), "");
+
+    let instructions = client.text("get-storybook-story-instructions", json!({}));
+    assert!(instructions.contains("inside `@acme/kit` import `./src/index.ts` by a relative path"));
 }
 
 #[test]
@@ -91,7 +129,9 @@ fn deep_nesting_is_checked_or_refused() {
     let nested = format!("{}<Button size=\"x\" />{}", "<a>".repeat(2000), "</a>".repeat(2000));
     assert_eq!(problems(&client, &nested).len(), 1);
     assert!(problems(&client, &"(".repeat(10_000))[0].contains("nested"));
-    assert!(problems(&client, &"a<(b=".repeat(60))[0].contains("nested"));
+    for opening in ["a<(b=", "a as ({b=", "a as ({[", "a<(b=';'+"] {
+        assert!(problems(&client, &opening.repeat(60))[0].contains("nested"), "{opening}");
+    }
     for opening in ["<a>", "!", "a=>", "a<", "a?a:", "\")\"+("] {
         assert!(
             problems(&client, &opening.repeat(99_000 / opening.len()))[0].contains("error"),

@@ -2,18 +2,21 @@
 
 use itertools::Itertools;
 
-use super::{Choice, Printer, key};
+use super::{Choice, Printer};
 use crate::{
     eval::{Object, Signature, Type},
-    syntax::{Keyword, Pattern},
+    syntax::{
+        Keyword, Pattern,
+        literal::{key, quoted},
+    },
     workspace::Origin,
 };
 
 const MAX_MEMBERS: usize = 30;
-const MAX_NESTING: u8 = 4;
+const MAX_NESTING: u32 = 4;
 
 impl<'a> Printer<'_, 'a> {
-    pub(super) fn evaluated(&self, whole: Type<'a>, nesting: u8) -> Vec<Choice> {
+    pub(super) fn evaluated(&self, whole: Type<'a>, nesting: u32) -> Vec<Choice> {
         let has = |tag| whole.members().iter().any(|member| member.same(Type::Str(tag)));
         let is_any_tag = ["abbr", "colgroup", "polyline"].into_iter().all(has);
         let others =
@@ -22,11 +25,11 @@ impl<'a> Printer<'_, 'a> {
         any_tag.into_iter().chain(others.map(|member| self.single(*member, nesting))).collect()
     }
 
-    fn single(&self, single: Type<'a>, nesting: u8) -> Choice {
-        let inner = nesting.saturating_add(1);
+    fn single(&self, single: Type<'a>, nesting: u32) -> Choice {
+        let inner = nesting + 1;
         let text = match single {
             Type::Keyword(keyword) => keyword.text().to_owned(),
-            Type::Str(text) => serde_json::Value::from(text).to_string(),
+            Type::Str(text) => quoted(text),
             Type::Num(number) => number.to_string(),
             Type::Bool(flag) => flag.to_string(),
             Type::EnumMember(member) => {
@@ -59,7 +62,7 @@ impl<'a> Printer<'_, 'a> {
         (text, false)
     }
 
-    fn object(&self, object: &Object<'a>, nesting: u8) -> Choice {
+    fn object(&self, object: &Object<'a>, nesting: u32) -> Choice {
         let inner = nesting + 1;
         if let Some((declared, args)) =
             object.origin.filter(|(it, _)| nesting > 0 && it.scope.module.origin != Origin::Prelude)
@@ -95,7 +98,7 @@ impl<'a> Printer<'_, 'a> {
         )
     }
 
-    fn signature(&self, call: Signature<'a>, nesting: u8) -> String {
+    fn signature(&self, call: Signature<'a>, nesting: u32) -> String {
         let result = call
             .function
             .returns
@@ -114,7 +117,7 @@ impl<'a> Printer<'_, 'a> {
         &self,
         Signature { function, scope }: Signature<'a>,
         skipped: usize,
-        nesting: u8,
+        nesting: u32,
     ) -> String {
         let mut params = function.params.iter().skip(skipped).map(|param| {
             let name =

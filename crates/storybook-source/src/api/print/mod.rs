@@ -48,7 +48,17 @@ impl<'e, 'a> Printer<'e, 'a> {
     /// A prop's type, without the `undefined` that `?` already says.
     pub(crate) fn prop(&self, lazy: Lazy<'a>, optional: bool) -> String {
         self.steps.set(0);
-        self.member_type(lazy, optional, 0)
+        match (self.member_type(lazy, optional, 0), lazy.source) {
+            // Props are forbidden with a plain `never`. A computed one may be the evaluator's doing.
+            (text, Source::Node(node, scope))
+                if text == "never"
+                    && scope.module.origin != Origin::Prelude
+                    && matches!(&node.kind, TypeKind::Reference(it) if !it.args.is_empty()) =>
+            {
+                self.source(node, scope, 0)
+            }
+            (text, _) => text,
+        }
     }
 
     /// The type parameters that the printed types mention, and the shapes of the types they name.
@@ -59,6 +69,13 @@ impl<'e, 'a> Printer<'e, 'a> {
             .values()
             .map(|(param, scope)| one_line(scope.module.slice(param.span)))
             .join(", ");
+        // Printing a constraint notes the types that it names.
+        for (param, scope) in self.free.take().into_values() {
+            self.steps.set(0);
+            if let Some(constraint) = &param.constraint {
+                self.text(self.evaluator.lazy(constraint, scope), 1);
+            }
+        }
         let mut types = Vec::new();
         for at in 0..MAX_NAMED_TYPES {
             let Some((name, declared)) =
@@ -108,22 +125,22 @@ impl<'e, 'a> Printer<'e, 'a> {
         (definition != name).then_some(NamedType { name, definition })
     }
 
-    fn member_type(&self, lazy: Lazy<'a>, optional: bool, nesting: u8) -> String {
+    fn member_type(&self, lazy: Lazy<'a>, optional: bool, nesting: u32) -> String {
         let mut choices = self.choices(lazy, nesting);
         choices.retain(|(text, _)| !optional || text != "undefined");
         join(choices).0
     }
 
-    fn text(&self, lazy: Lazy<'a>, nesting: u8) -> String {
+    fn text(&self, lazy: Lazy<'a>, nesting: u32) -> String {
         join(self.choices(lazy, nesting)).0
     }
 
     /// Text that can stand before `[]` or beside `&`.
-    fn operand(&self, lazy: Lazy<'a>, nesting: u8) -> String {
+    fn operand(&self, lazy: Lazy<'a>, nesting: u32) -> String {
         parenthesized(join(self.choices(lazy, nesting)))
     }
 
-    fn choices(&self, lazy: Lazy<'a>, nesting: u8) -> Vec<Choice> {
+    fn choices(&self, lazy: Lazy<'a>, nesting: u32) -> Vec<Choice> {
         self.steps.set(self.steps.get() + 1);
         if self.steps.get() > MAX_STEPS {
             return plain("unknown");
@@ -136,6 +153,17 @@ impl<'e, 'a> Printer<'e, 'a> {
             }
             Source::Either(each) => {
                 each.iter().flat_map(|lazy| self.choices(lazy, nesting)).collect()
+            }
+            Source::Defined(whole) => self
+                .choices(whole, nesting)
+                .into_iter()
+                .filter(|(it, _)| it != "undefined")
+                .collect(),
+            // The value would hold only the default of a type parameter, and not all that it may be.
+            Source::Both(own, other) if self.evaluator.is_generic(lazy) => {
+                let is_limited =
+                    self.evaluator.is_generic(own) && !self.evaluator.is_generic(other);
+                self.choices(if is_limited { other } else { own }, nesting)
             }
             Source::Both(own, _) if !is_simple(self.evaluator.force(lazy)) => {
                 self.choices(own, nesting)
@@ -153,7 +181,7 @@ impl<'e, 'a> Printer<'e, 'a> {
         lazy: Lazy<'a>,
         node: &'a TypeNode,
         scope: Scope<'a>,
-        nesting: u8,
+        nesting: u32,
     ) -> Option<Vec<Choice>> {
         let evaluator = self.evaluator;
         match &node.kind {
@@ -201,7 +229,7 @@ impl<'e, 'a> Printer<'e, 'a> {
     }
 
     /// A type as it is written, with type arguments in place of their parameters.
-    pub(crate) fn source(&self, node: &'a TypeNode, scope: Scope<'a>, nesting: u8) -> String {
+    pub(crate) fn source(&self, node: &'a TypeNode, scope: Scope<'a>, nesting: u32) -> String {
         static WORD: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"(?s)/\*.*?\*/|//[^\n]*|"[^"]*"|'[^']*'|[A-Z][0-9A-Za-z_]*"#)
                 .expect("the pattern is valid")
@@ -221,7 +249,7 @@ impl<'e, 'a> Printer<'e, 'a> {
         lazy: Lazy<'a>,
         reference: &'a Reference,
         scope: Scope<'a>,
-        nesting: u8,
+        nesting: u32,
     ) -> Option<Vec<Choice>> {
         let evaluator = self.evaluator;
         let args = evaluator.lazies(&reference.args, scope);
@@ -293,14 +321,11 @@ impl<'e, 'a> Printer<'e, 'a> {
         Some(plain(self.applied(&name, args, nesting)))
     }
 
-    fn applied(&self, name: &str, args: &[Lazy<'a>], nesting: u8) -> String {
+    fn applied(&self, name: &str, args: &[Lazy<'a>], nesting: u32) -> String {
         if args.is_empty() {
             return name.to_owned();
         }
-        format!(
-            "{name}<{}>",
-            args.iter().map(|arg| self.text(arg, nesting.saturating_add(1))).join(", ")
-        )
+        format!("{name}<{}>", args.iter().map(|arg| self.text(arg, nesting + 1)).join(", "))
     }
 }
 
@@ -332,16 +357,5 @@ fn join(choices: Vec<Choice>) -> Choice {
             none if none.is_empty() => ("never".to_owned(), false),
             text => (text, true),
         },
-    }
-}
-
-/// A name as the key of an object.
-pub(crate) fn key(name: &str) -> String {
-    let is_plain = name.chars().all(|it| it.is_alphanumeric() || "_$".contains(it))
-        && !name.starts_with(char::is_numeric);
-    if is_plain && !name.is_empty() {
-        name.to_owned()
-    } else {
-        serde_json::Value::from(name).to_string()
     }
 }

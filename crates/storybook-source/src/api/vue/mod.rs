@@ -94,20 +94,10 @@ impl<'a> Reader<'_, '_, 'a> {
                 self.define_emits(call, at);
             } else if let Some(call) = expr.call_of(&["defineModel"]) {
                 self.define_model(call, at, doc);
-            } else if let Some(slots) =
-                expr.call_of(&["defineSlots"]).and_then(|call| call.type_args.first())
-            {
-                for slot in self.evaluator.flatten(self.evaluator.evaluate(slots, scope)).members {
-                    let calls = self.evaluator.flatten(self.evaluator.force(slot.value)).calls;
-                    let param = calls.first().and_then(|call| {
-                        Some(self.evaluator.param_type(call.function.params.first()?, call.scope))
-                    });
-                    self.api.slots.push(member(
-                        slot.name,
-                        slot.doc,
-                        param.map(|it| self.printer.prop(it, true)).unwrap_or_default(),
-                    ));
-                }
+            } else if let Some(call) = expr.call_of(&["defineSlots"]) {
+                self.define_slots(call, at);
+            } else if let Some(call) = expr.call_of(&["defineExpose"]) {
+                self.define_expose(call, at);
             }
         }
         self.template_slots(module);
@@ -228,6 +218,29 @@ impl<'a> Reader<'_, '_, 'a> {
         };
         self.api.events.push(member(&format!("update:{name}"), "", payload));
         self.api.props.push(prop);
+    }
+
+    fn define_slots(&mut self, call: &'a Call, at: Value<'a>) {
+        let evaluator = self.evaluator;
+        let Some(slots) = call.type_args.first() else { return };
+        for slot in evaluator.flatten(evaluator.evaluate(slots, at.scope)).members {
+            let render = evaluator.flatten(evaluator.force(slot.value)).calls.first();
+            let given = render
+                .and_then(|it| Some(evaluator.param_type(it.function.params.first()?, it.scope)));
+            let type_text = given.map(|it| self.printer.prop(it, true)).unwrap_or_default();
+            self.api.slots.push(member(slot.name, slot.doc, type_text));
+        }
+    }
+
+    /// Of what is exposed, the functions.
+    fn define_expose(&mut self, call: &'a Call, at: Value<'a>) {
+        let Some(exposed) = call.args.first() else { return };
+        let Entries { known, docs, .. } = self.evaluator.entries(at.at(exposed));
+        for (name, value) in known {
+            let Some(method) = self.evaluator.function(value) else { continue };
+            let params = format!("({})", self.printer.params(method, 0, 1));
+            self.api.methods.push(member(name, docs.get(name).unwrap_or(&""), params));
+        }
     }
 
     fn define_emits(&mut self, call: &'a Call, at: Value<'a>) {

@@ -6,7 +6,7 @@ use storybook_catalog::Prop;
 use super::{Reader, documented, member, set_made_default};
 use crate::{
     eval::{Entries, Lazy, Literals, Type, Value},
-    syntax::ExprKind,
+    syntax::{ExprKind, literal::quoted},
 };
 
 impl<'a> Reader<'_, '_, 'a> {
@@ -67,7 +67,7 @@ impl<'a> Reader<'_, '_, 'a> {
             fields.known.is_empty() && !matches!(option.expr.kind, ExprKind::Object(_));
         let choices = self.evaluator.strings(fields.get("values"));
         if !choices.is_empty() {
-            prop.type_text = choices.into_iter().map(serde_json::Value::from).join(" | ");
+            prop.type_text = choices.into_iter().map(quoted).join(" | ");
         } else if let Some(value) = fields
             .get("type")
             .or(is_constructor.then_some(option))

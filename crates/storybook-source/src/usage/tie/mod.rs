@@ -1,5 +1,7 @@
 //! Which component an element is: by the files that its import leads to, or else by the catalogs.
 
+mod mistakes;
+
 use std::{
     path::Path,
     sync::{Arc, OnceLock},
@@ -9,7 +11,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use path_clean::PathClean;
 use rustc_hash::FxHashMap;
-use storybook_catalog::{Component, check::is_typo, text::path_segments};
+use storybook_catalog::{Component, text::path_segments};
 
 use super::{
     Checker,
@@ -17,20 +19,25 @@ use super::{
     library::{Entry, is_local, root_of},
     scan::{Binding, Element, Import},
 };
-use crate::workspace::{FileId, is_installed};
+use crate::{
+    stories::MAX_PARTS,
+    workspace::{FileId, is_installed},
+};
 
 const FOREIGN: Tie = Tie::Skipped("not among the library's components");
 const UNDOCUMENTED: Tie = Tie::Skipped("not in the catalog, so it may not exist");
 const AMBIGUOUS: Tie = Tie::Skipped("several components have the name");
-/// Libraries export many of these without a story.
-const HELPERS: [&str; 6] = ["Provider", "Context", "Icon", "Portal", "Root", "Slot"];
 
 #[derive(Clone)]
 pub(super) enum Tie {
     Component(Arc<Component>),
     Skipped(&'static str),
-    /// The import is wrong: the component's name, and the message.
-    NoImport(String, String),
+    /// The specifier is wrong: the component's name, and the clause and specifier that import it.
+    NoModule(String, Option<(String, String)>),
+    /// The imported name is wrong: the component's name, and the message.
+    NoExport(String, String),
+    /// No catalog knows of the import, and nothing proves it right or wrong.
+    Unheard(String, String),
     /// The tag is wrong.
     NoComponent(String, String),
 }
@@ -59,7 +66,7 @@ struct Key {
 
 /// The ties of one check, each worked out once.
 pub(super) struct Ties<'c, 'a> {
-    checker: &'c Checker<'a>,
+    pub checker: &'c Checker<'a>,
     known: Mutex<FxHashMap<Key, Arc<OnceLock<Tie>>>>,
 }
 
@@ -154,18 +161,13 @@ impl<'c, 'a> Ties<'c, 'a> {
                 name: key.name.clone(),
             });
         }
-        let has_all_parts = owner.is_some_and(|owner| owner.component.api.exhaustive);
-        if !library.mentions(&key.name)
-            && (has_all_parts || library.names().any(|real| is_typo(&key.name, real)))
-        {
+        let has_all_parts = owner.is_some_and(|Entry { component, .. }| {
+            component.api.exhaustive && component.subcomponents.len() < MAX_PARTS
+        });
+        if !library.mentions(&key.name) && (has_all_parts || library.has_slip_for(&key.name)) {
             return self.no_component(key);
         }
         if key.name.ends_with("Fragment") { FOREIGN } else { UNDOCUMENTED }
-    }
-
-    fn no_component(&self, Key { name, .. }: &Key) -> Tie {
-        let advice = self.checker.library.advice(name, self.checker.library.names());
-        Tie::NoComponent(name.clone(), format!("The library has no `{name}`.{advice}"))
     }
 
     fn by_import(&self, key: &Key) -> Tie {
@@ -183,65 +185,32 @@ impl<'c, 'a> Ties<'c, 'a> {
             return FOREIGN;
         }
         match (declared::find(workspace, *file, &key.export), documented) {
-            (Declared::Component(found), documented) => {
-                let is_same = |entry: &&Entry<'_>| {
-                    entry.component.source_path == found.source_path && key.export.len() == 1
-                };
-                let same = library
-                    .named(&found.name)
-                    .find(is_same)
-                    .filter(|_| is_own)
-                    .map(|entry| entry.component);
-                match (same, documented) {
-                    (Some(same), _) => Tie::Component(Arc::new(without_pages(same))),
-                    // Declarations that can be read whole know more than a docgen engine.
-                    (None, Some(Tie::Component(known)))
-                        if !is_own && !found.api.exhaustive && !known.api.is_empty() =>
-                    {
-                        Tie::Component(known)
+            // Declarations that can be read whole know more than a docgen engine.
+            (Declared::Component(mut found), documented) => {
+                if let Some(Tie::Component(known)) = documented.filter(|_| !is_own) {
+                    if !found.api.exhaustive && !known.api.is_empty() {
+                        return Tie::Component(known);
                     }
-                    (None, documented) => {
-                        let known =
-                            if let Some(Tie::Component(known)) = documented.filter(|_| !is_own) {
-                                known.deprecated.clone()
-                            } else {
-                                None
-                            };
-                        Tie::Component(Arc::new(Component {
-                            name: key.name.clone(),
-                            deprecated: found.deprecated.clone().or(known),
-                            ..*found
-                        }))
-                    }
+                    found.deprecated = found.deprecated.or(known.deprecated.clone());
                 }
+                self.by_declaration(key, *found, is_own)
             }
             (Declared::Missing(0, real), _) => self.no_export(key, &real),
-            (Declared::Missing(at, real), _) => {
-                let owner =
-                    key.name.rsplitn(key.export.len() - at + 1, '.').last().unwrap_or_default();
-                let parts = if real.is_empty() {
-                    String::new()
-                } else {
-                    format!(" It has: {}.", real.iter().take(20).join(", "))
-                };
-                let joined = format!("{owner}{}", key.export[at]);
-                let advice = match library.advice(&key.export[at], real.iter().map(String::as_str))
-                {
-                    advice if !advice.is_empty() => advice,
-                    _ if library.named(&joined).next().is_some() => {
-                        format!(" Did you mean `{joined}`?")
-                    }
-                    _ => parts,
-                };
-                Tie::NoComponent(
-                    key.name.clone(),
-                    format!("`{owner}` has no part `{}`.{advice}", key.export[at]),
-                )
-            }
+            (Declared::Missing(at, real), _) => self.no_part(key, at, &real),
             (Declared::Unknown, documented) => {
                 documented.unwrap_or(Tie::Skipped("its declaration cannot be read"))
             }
         }
+    }
+
+    /// The catalog's entry for one of the project's own declarations, or else the declaration.
+    fn by_declaration(&self, key: &Key, found: Component, is_own: bool) -> Tie {
+        let mut entries = self.checker.library.named(&found.name).map(|entry| entry.component);
+        let same = entries.find(|it| it.source_path == found.source_path);
+        Tie::Component(Arc::new(match same.filter(|_| is_own && key.export.len() == 1) {
+            Some(same) => without_pages(same),
+            None => Component { name: key.name.clone(), ..found },
+        }))
     }
 
     /// The catalog's component for an import, if the import is the library's.
@@ -283,98 +252,6 @@ impl<'c, 'a> Ties<'c, 'a> {
         choose(exact)
             .or_else(|| choose(by_name.filter(is_there)))
             .filter(|_| self.checker.project.is_some() || !is_foreign())
-    }
-
-    /// An error for an import that leads to no file, where that is sure to be a mistake.
-    fn wrong_path(&self, key: &Key) -> Option<Tie> {
-        let Checker { library, project, .. } = self.checker;
-        let specifier = &key.specifier;
-        if let Some(real) = library.exports(specifier) {
-            return key
-                .export
-                .first()
-                .filter(|name| !real.contains(name))
-                .map(|_| self.no_export(key, real));
-        }
-        let named = library.named(key.name.split('.').next()?).next();
-        let mut siblings = library
-            .entries
-            .iter()
-            .map(|entry| &entry.specifier)
-            .filter(|own| root_of(own) == root_of(specifier));
-        let is_wrong = match key.place {
-            Place::Path(_) => project.is_some() && named.is_some(),
-            _ if specifier.starts_with('.') => false,
-            _ => {
-                library.lacks_path(specifier)
-                    || (named.is_some()
-                        && !library.has_package(specifier)
-                        && library.package_near(specifier).is_some())
-                    || siblings.next().is_some_and(|sibling| {
-                        sibling != specifier && self.resolve(None, sibling).is_some()
-                    })
-            }
-        };
-        let advice = named
-            .filter(|entry| !entry.specifier.is_empty())
-            .map(|entry| format!(" Write `{}`.", entry.import_line()));
-        is_wrong.then(|| {
-            Tie::NoImport(
-                key.name.clone(),
-                format!("There is no module \"{specifier}\".{}", advice.unwrap_or_default()),
-            )
-        })
-    }
-
-    fn no_export(&self, key: &Key, real: &[String]) -> Tie {
-        let library = &self.checker.library;
-        let name = key.name.split('.').next().unwrap_or_default();
-        let what = match key.export.first().map_or(name, String::as_str) {
-            "default" => "default export".to_owned(),
-            export => format!("export `{export}`"),
-        };
-        let is_elsewhere = |entry: &&Entry<'_>| {
-            !entry.specifier.is_empty()
-                && (entry.specifier != key.specifier || entry.export[..] != key.export[..1])
-        };
-        let advice = match library.named(name).find(is_elsewhere) {
-            Some(entry) => format!(" Write `{}`.", entry.import_line()),
-            None => library.advice(
-                &key.export[0],
-                real.iter().map(String::as_str).filter(|it| it.starts_with(char::is_uppercase)),
-            ),
-        };
-        Tie::NoImport(key.name.clone(), format!("\"{}\" has no {what}.{advice}", key.specifier))
-    }
-
-    /// A name from the library's package that no catalog documents and no file can confirm.
-    fn unlisted(&self, key: &Key) -> Tie {
-        let library = &self.checker.library;
-        if key.export.len() > 1 || library.exports(&key.specifier).is_some() {
-            return match self.by_name(&Key {
-                export: key.name.split('.').map(str::to_owned).collect(),
-                ..key.clone()
-            }) {
-                tie @ Tie::NoComponent(..) if key.export.len() > 1 => tie,
-                _ => Tie::Skipped("a part or export that is not documented"),
-            };
-        }
-        let name = &key.name;
-        let is_documented_path =
-            library.entries.iter().any(|entry| entry.specifier == key.specifier);
-        let is_part =
-            || library.has_relative(name) || HELPERS.iter().any(|helper| name.contains(helper));
-        let is_slip = || library.names().any(|real| is_typo(name, real));
-        if key.export == ["default"]
-            || library.mentions(name)
-            || !(is_slip() || (is_documented_path && !is_part()))
-        {
-            return UNDOCUMENTED;
-        }
-        Tie::NoImport(
-            name.clone(),
-            format!("The library has no `{name}`.{}", library.advice(name, library.names())),
-        )
     }
 }
 

@@ -1,5 +1,8 @@
 //! Which files a project's stories and element manifests are in.
 
+mod ambient;
+mod elements;
+
 use std::{
     path::{Path, PathBuf},
     sync::LazyLock,
@@ -12,18 +15,16 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 use storybook_catalog::{
     Component, Diagnostic, IndexEntry,
-    read::{Files, STORY_INDEX, read_elements, read_storybook},
+    read::{Files, STORY_INDEX, read_storybook},
 };
 
 use crate::{
     Location, StorySpecifier,
-    snippet::Markup,
     stories::{
         Match,
         config::{Config, DEFAULT_FILES},
     },
-    syntax::DeclKind,
-    workspace::{Entry, FileId, Workspace, glob::Glob},
+    workspace::{FileId, Workspace, glob::Glob},
 };
 
 const BUILT_INDEX: &str = "storybook-static/index.json";
@@ -84,6 +85,9 @@ impl<'p> Discovery<'p> {
         self.found
             .problems
             .par_extend(files.filter_map(|it| self.workspace.tsconfig_problem(it.file)));
+        let folders =
+            self.found.matches.iter().filter_map(|it| self.workspace.path(it.file).parent());
+        self.found.problems.extend(self.workspace.package_problems(folders));
         self.find_ambient();
         self.read_elements();
         self.found
@@ -189,119 +193,5 @@ impl<'p> Discovery<'p> {
                 return;
             }
         }
-    }
-
-    /// Global declarations are looked for above the story files, where projects keep them.
-    fn find_ambient(&mut self) {
-        const FOLDERS: [&str; 6] = ["src", "types", "@types", "typings", "theme", "themes"];
-        let workspace = self.workspace;
-        let stories =
-            self.found.matches.iter().flat_map(|it| workspace.path(it.file).ancestors().skip(2));
-        let above = stories
-            .chain([self.location.root.as_path()])
-            .unique()
-            .filter(|it| workspace.contains(it));
-        let (mut pending, mut seen) =
-            (above.map(Path::to_owned).collect_vec(), FxHashSet::default());
-        let mut candidates = Vec::new();
-        while let Some(folder) = pending.pop() {
-            if !seen.insert(folder.clone()) {
-                continue;
-            }
-            let is_theme = folder.ends_with("theme") || folder.ends_with("themes");
-            for Entry { name, is_dir } in workspace.disk.list(&folder).iter() {
-                let is_typescript = name.ends_with(".ts") || name.ends_with(".tsx");
-                if *is_dir {
-                    pending.extend(FOLDERS.contains(&name.as_str()).then(|| folder.join(name)));
-                } else if name.ends_with(".d.ts")
-                    || (is_typescript && (is_theme || name.starts_with("theme.")))
-                {
-                    candidates.push(folder.join(name));
-                }
-            }
-        }
-        candidates.sort();
-        let declares = |path: &&PathBuf| {
-            let module = workspace.module(workspace.id(path));
-            module.block.is_script()
-                || module.text.contains("declare global")
-                || module.text.contains("declare module")
-        };
-        self.found.ambient =
-            candidates.iter().filter(declares).map(|path| workspace.id(path)).collect();
-        self.found.read_from.extend(candidates);
-    }
-
-    /// The Custom Elements Manifests or Compodoc files: those that the preview file imports, or
-    /// else those of the project and of the packages that hold its stories.
-    fn read_elements(&mut self) {
-        let workspace = self.workspace;
-        let (name, advice) = match self.config.markup() {
-            Some(Markup::Html) => {
-                ("custom-elements.json", "`npx @custom-elements-manifest/analyzer analyze`")
-            }
-            Some(Markup::Angular) => {
-                ("documentation.json", "`npx @compodoc/compodoc -p tsconfig.json -e json -d .`")
-            }
-            _ => return,
-        };
-        let is_readable =
-            |path: &PathBuf| dunce::canonicalize(path).is_ok_and(|path| workspace.may_read(&path));
-        let imported = self
-            .config
-            .preview
-            .map(|preview| workspace.module(preview))
-            .into_iter()
-            .flat_map(|preview| {
-                preview.block.decls.iter().filter_map(move |decl| match &decl.kind {
-                    DeclKind::Import(import) if import.specifier.ends_with(name) => Some(
-                        workspace.path(workspace.link(preview, &import.specifier)?).to_path_buf(),
-                    ),
-                    _ => None,
-                })
-            });
-        let mut files = imported.filter(is_readable).collect_vec();
-        if files.is_empty() {
-            let stories = self.found.matches.iter().map(|it| workspace.path(it.file).to_path_buf());
-            let packages = [self.location.root.join(name)]
-                .into_iter()
-                .chain(stories)
-                .filter_map(|it| workspace.package_of(&it));
-            let places = packages.map(|it| {
-                (it.directory.clone(), it.json["customElements"].as_str().map(str::to_owned))
-            });
-            let own = [&self.location.root, &self.location.config_dir]
-                .map(|folder| (folder.clone(), None));
-            files.extend(places.chain(own).unique().filter_map(|(folder, declared)| {
-                let candidates = declared
-                    .into_iter()
-                    .chain([name.to_owned(), format!("dist/{name}")])
-                    .map(|it| folder.join(it).clean());
-                candidates
-                    .inspect(|path| workspace.disk.observe_directory(path.parent().unwrap_or(path)))
-                    .find(is_readable)
-            }));
-        }
-        let Discovered { elements, problems, read_from, .. } = &mut self.found;
-        if files.is_empty() && !self.config.framework.contains("/html") {
-            problems.push(Diagnostic::new(
-                name,
-                format!("is missing, so components have no declared API. {advice} writes it"),
-            ));
-        }
-        for path in files.into_iter().unique() {
-            let shown = workspace.display(&path);
-            match workspace.disk.read(&path) {
-                Ok(text) => elements.extend(read_elements(&shown, text.as_bytes(), problems)),
-                Err(error) => {
-                    problems.push(Diagnostic::new(shown, format!("cannot be read: {error}")))
-                }
-            }
-            read_from.push(path);
-        }
-        *elements = std::mem::take(elements)
-            .into_iter()
-            .unique_by(|it| (it.name.clone(), it.api.selector.clone()))
-            .collect();
     }
 }
