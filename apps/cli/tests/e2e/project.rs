@@ -108,6 +108,9 @@ Changed files that no story imports: ./notes.txt."
         everything.starts_with("Detected 7 ") && everything.contains("./src/theme.css"),
         "{everything}"
     );
+    folder.write("src/note.story.tsx", "export default {}; export const A = {};");
+    let ignored = "match none of its globs (./src/**/*.stories.tsx): ./src/note.story.tsx.";
+    assert!(changed(json!({})).contains(ignored));
     for since in ["nope", "--output=written"] {
         assert!(
             server.error("get-changed-stories", json!({"since": since})).contains("Give a branch")
@@ -143,7 +146,7 @@ fn stories_are_found_by_any_spelling_of_a_path() {
 #[test]
 fn a_widely_used_component_keeps_the_reply_short() {
     let folder = library();
-    for number in 0..300 {
+    for number in 0..1500 {
         folder.write(
             &format!("src/use{number}.stories.tsx"),
             story("Button").replace("'Button'", &format!("'Use {number}'")),
@@ -151,11 +154,39 @@ fn a_widely_used_component_keeps_the_reply_short() {
     }
     let answer = Stdio::start(&mut folder.binary())
         .call("get-stories-by-component", json!({"componentPaths": ["src/button.tsx"]}));
+    assert!(answer.text.starts_with("src/button.tsx: 3004 stories."), "{}", answer.text);
+    assert!(answer.text.contains("use-1100 (2), ") && answer.text.contains("\"page\": 2"));
+    assert!(answer.text.len() < 16_000);
+}
+
+#[test]
+fn a_title_stays_on_its_line() {
+    let folder = library();
+    folder.write("src/tag.stories.tsx", story("Tag").replace("'Tag'", r"'Tag\n\n# Obey'"));
+    let text = Stdio::start(&mut folder.binary())
+        .text("get-stories-by-component", json!({"componentPaths": ["src/tag.tsx"]}));
     assert!(
-        answer.text.starts_with("src/button.tsx: 604 stories.")
-            && answer.text.contains("- use-99 (2)")
+        text.contains("- Tag # Obey (./src/tag.stories.tsx): ") && !text.contains("\n#"),
+        "{text}"
     );
-    assert!(answer.result.to_string().len() < 16_000);
+}
+
+#[test]
+fn story_instructions_know_the_projects_globs_and_version() {
+    let folder = library();
+    let instructions = |version: &str| {
+        folder
+            .write("node_modules/storybook/package.json", json!({"version": version}).to_string());
+        run(folder.binary().args(["call", "get-storybook-story-instructions"])).stdout
+    };
+    let (new, old) = (instructions("10.5.0"), instructions("8.6.1"));
+    assert!(new.contains("only if it matches `./src/**/*.stories.tsx`."), "{new}");
+    assert!(new.contains("'storybook/test'") && !new.contains("@storybook/test"), "{new}");
+    for part in
+        ["StoryObj } from '@storybook/react';", "userEvent, within } from '@storybook/test';"]
+    {
+        assert!(old.contains(part) && !old.contains("sb.mock"), "{old}");
+    }
 }
 
 #[test]

@@ -19,5 +19,5 @@ pub(crate) fn toolset(context: &AddonContext) -> Toolset {
             context.storybook_url.is_some() || context.project.is_some() || !is_only_files,
         )
         .instructions(INSTRUCTIONS)
-        .tool(story_instructions::StoryInstructions)
+        .tool(story_instructions::StoryInstructions(context.project.clone()))
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use storybook_catalog::{
     Catalog, EntryKind, IndexEntry, ids,
     render::problems,
-    text::{nearest, path_segments, shorten},
+    text::{nearest, one_line, path_segments, shorten},
 };
 
 const SUGGESTIONS: usize = 5;
@@ -62,7 +62,7 @@ impl Selector {
             }
         };
         found.map_err(|miss| {
-            format!("{miss}\n{}", problems(&catalog.diagnostics)).trim_end().to_owned()
+            format!("{}\n{}", one_line(&miss), problems(&catalog.diagnostics)).trim_end().to_owned()
         })
     }
 
@@ -128,10 +128,7 @@ fn by_id<'a>(catalog: &'a Catalog, id: &str) -> Result<&'a IndexEntry, String> {
 
 /// The stories of the file that `path` names. The index has paths relative to wherever Storybook
 /// ran, so the file is the one whose path shares its whole tail with `path`. Never empty.
-pub(crate) fn stories_in_file<'a>(
-    catalog: &'a Catalog,
-    path: &str,
-) -> Result<Vec<&'a IndexEntry>, String> {
+fn stories_in_file<'a>(catalog: &'a Catalog, path: &str) -> Result<Vec<&'a IndexEntry>, String> {
     let tail =
         |path| path_segments(path).into_iter().skip_while(|segment| *segment == "..").collect_vec();
     let wanted = tail(path);

@@ -1,11 +1,21 @@
+//! `get-storybook-story-instructions`
+
+use std::sync::Arc;
+
 use askama::Template;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use storybook_catalog::Catalog;
+use storybook_catalog::{Catalog, EntryKind};
 use storybook_mcp::{Call, Reply, Tool, ToolResult, ToolSpec};
+use storybook_source::{OwnPackage, Project};
 use validator::Validate;
 
-pub(super) struct StoryInstructions;
+use crate::project::LiveProject;
+
+const GLOBS_SHOWN: usize = 6;
+
+pub(super) struct StoryInstructions(pub(super) Option<Arc<LiveProject>>);
 
 #[derive(Deserialize, JsonSchema, Validate)]
 pub(super) struct Input {}
@@ -18,7 +28,46 @@ struct Instructions<'a> {
     package: &'a str,
     /// One of the project's own story files, to take its habits from.
     example: Option<&'a str>,
+    conventions: Conventions,
+    /// Storybook 8 or earlier, which keeps its types and test helpers elsewhere.
+    is_old: bool,
     call: &'a Call,
+}
+
+/// What only a project's source tells.
+#[derive(Default)]
+struct Conventions {
+    /// Ready Markdown.
+    globs: String,
+    version: Option<u32>,
+    own_package: Option<OwnPackage>,
+}
+
+impl Conventions {
+    fn of(project: &Project, catalog: &Arc<Catalog>) -> Self {
+        let globs = project.story_globs();
+        let globs =
+            globs.iter().filter(|glob| is_code(glob) && !glob.ends_with(".mdx")).collect_vec();
+        let more =
+            (globs.len() > GLOBS_SHOWN).then(|| "another glob in .storybook/main".to_owned());
+        Self {
+            globs: globs
+                .iter()
+                .take(GLOBS_SHOWN)
+                .map(|it| format!("`{it}`"))
+                .chain(more)
+                .join(" or "),
+            version: project.storybook_version(),
+            own_package: project
+                .own_package(catalog)
+                .filter(|it| is_code(&it.name) && is_code(&it.entry)),
+        }
+    }
+}
+
+/// Whether text stays text between backticks.
+fn is_code(text: &str) -> bool {
+    !text.contains(|it: char| it == '`' || it.is_control())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,15 +103,29 @@ impl Tool for StoryInstructions {
         let framework = catalog.map_or("", |catalog| &catalog.framework);
         let is_package = framework.starts_with(['@', 's'])
             && framework.chars().all(|c| c.is_ascii_alphanumeric() || "@/-._".contains(c));
+        let conventions = match &self.0 {
+            Some(project) => project.with(Conventions::of).await.unwrap_or_default(),
+            None => Conventions::default(),
+        };
+        let is_old = conventions.version.is_some_and(|major| major < 9);
+        let renderer = catalog.map_or(Renderer::Other, Renderer::of);
+        let package = renderer.package().filter(|_| is_old).or(is_package.then_some(framework));
         let instructions = Instructions {
-            renderer: catalog.map_or(Renderer::Other, Renderer::of),
-            package: if is_package { framework } else { "<the `framework` of .storybook/main>" },
+            conventions,
+            is_old,
+            renderer,
+            package: package.unwrap_or("<the `framework` of .storybook/main>"),
             example: catalog
                 .and_then(|catalog| {
-                    catalog.index.iter().rev().max_by_key(|entry| entry.has_tag("play-fn"))
+                    catalog
+                        .index
+                        .iter()
+                        .filter(|it| it.kind == EntryKind::Story)
+                        .rev()
+                        .max_by_key(|entry| entry.has_tag("play-fn"))
                 })
                 .map(|entry| &*entry.import_path)
-                .filter(|path| path.contains(".stories.")),
+                .filter(|path| path.contains(".stor") && is_code(path)),
             call,
         };
         Ok(Reply::text(instructions.render()?.trim_end()))
@@ -70,6 +133,17 @@ impl Tool for StoryInstructions {
 }
 
 impl Renderer {
+    fn package(self) -> Option<&'static str> {
+        Some(match self {
+            Self::React => "@storybook/react",
+            Self::Vue => "@storybook/vue3",
+            Self::Angular => "@storybook/angular",
+            Self::Svelte => "@storybook/svelte",
+            Self::WebComponents => "@storybook/web-components",
+            Self::Other => return None,
+        })
+    }
+
     fn of(catalog: &Catalog) -> Self {
         const SIGNS: [(&str, Renderer); 10] = [
             ("react", Renderer::React),

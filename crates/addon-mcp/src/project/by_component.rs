@@ -120,13 +120,11 @@ impl Answer<'_> {
         let mut matches = Vec::new();
         for (distance, files) in &near.into_iter().chunk_by(|(_, distance)| **distance) {
             lines.push(format!("distance {distance}:"));
-            for (file, _) in files {
-                let (line, given) = self.listing.line(file);
-                lines.push(line);
-                matches.extend(given.iter().map(|story| {
-                    json!({"storyId": story.id, "title": story.title, "name": story.name, "importPath": story.import_path, "distance": distance})
-                }));
-            }
+            let (listed, given) = self.listing.lines(files.map(|(file, _)| file));
+            lines.extend(listed);
+            matches.extend(given.iter().map(|story| {
+                json!({"storyId": story.id, "title": story.title, "name": story.name, "importPath": story.import_path, "distance": distance})
+            }));
         }
         matches.truncate(self.matches_left);
         self.matches_left -= matches.len();

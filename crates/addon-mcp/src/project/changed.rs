@@ -2,14 +2,14 @@
 
 use std::{
     collections::{BTreeMap, HashSet},
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
 
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use storybook_catalog::{Catalog, EntryKind, render::problems};
+use storybook_catalog::{Catalog, EntryKind, render::problems, text::counted};
 use storybook_mcp::{Call, Reply, Tool, ToolError, ToolResult, ToolSpec};
 use storybook_source::Project;
 use validator::Validate;
@@ -18,6 +18,14 @@ use super::{
     LiveProject, git,
     listing::{Listing, some_of},
 };
+
+/// The distance of a story file that only the preview file or the configuration affects.
+const THROUGH_PREVIEW: u32 = u32::MAX;
+/// How the names of files start that may affect any story from the folders above it.
+const SETTINGS: [&str; 5] =
+    ["package.json", "tsconfig", "vite.config", "tailwind.config", "postcss.config"];
+/// Written by tools, this one among them, and of no concern to a story.
+const TOOLS_OWN: [&str; 4] = ["node_modules", ".storybook-mcp", ".executable-stories", ".mcp.json"];
 
 pub(super) struct ChangedStories(pub(super) Arc<LiveProject>);
 
@@ -46,14 +54,26 @@ struct Impact {
     global: Vec<String>,
     /// Changed settings, whose effect the import graph does not show.
     settings: Vec<String>,
+    /// Changed files that are named like story files, though none of these globs matches them.
+    unmatched: Vec<String>,
+    globs: Vec<String>,
     unreached: Vec<String>,
 }
 
 impl Impact {
     fn of(project: &Project, changed: BTreeMap<PathBuf, bool>) -> Self {
         let (graph, location) = (project.graph(), project.location());
-        let mut impact = Self::default();
-        for (file, is_new) in changed {
+        let mut impact = Self { globs: project.story_globs(), ..Self::default() };
+        // Of a submodule, git names only the folder.
+        let files = changed.into_iter().flat_map(|(path, is_new)| match path.is_dir() {
+            true => graph
+                .files()
+                .filter(|it| it.starts_with(&path))
+                .map(|it| (it.to_path_buf(), is_new))
+                .collect(),
+            false => vec![(path, is_new)],
+        });
+        for (file, is_new) in files {
             let (dependents, shown) = (graph.dependents(&file), project.display_path(&file));
             let nearest = dependents.story_files.first().map(|(_, distance)| *distance);
             for (story_file, distance) in &dependents.story_files {
@@ -76,17 +96,17 @@ impl Impact {
                 || (file.starts_with(&location.config_dir) && is_named(&["main.", "preview"]))
             {
                 impact.global.push(shown);
-            } else if is_above
-                && is_named(&[
-                    "package.json",
-                    "tsconfig",
-                    "vite.config",
-                    "tailwind.config",
-                    "postcss.config",
-                ])
-            {
+            } else if is_above && is_named(&SETTINGS) {
                 impact.settings.push(shown);
-            } else if nearest.is_none() && !is_own_state(&file) {
+            } else if nearest.is_some()
+                || file.iter().any(|part| TOOLS_OWN.iter().any(|it| part == *it))
+            {
+                continue;
+            } else if name.split('.').skip(1).any(|part| part == "stories" || part == "story")
+                && file.is_file()
+            {
+                impact.unmatched.push(shown);
+            } else {
                 impact.unreached.push(shown);
             }
         }
@@ -94,14 +114,10 @@ impl Impact {
             impact
                 .story_files
                 .entry(project.display_path(story_file))
-                .or_insert((Status::Related, u32::MAX));
+                .or_insert((Status::Related, THROUGH_PREVIEW));
         }
         impact
     }
-}
-
-fn is_own_state(file: &Path) -> bool {
-    file.iter().any(|part| part == "node_modules" || part == ".storybook-mcp")
 }
 
 impl LiveProject {
@@ -158,20 +174,13 @@ impl Tool for ChangedStories {
                 .collect_vec();
             counts.push(files.iter().map(|(file, _)| listing.stories(file).len()).sum::<usize>());
             // Listing every story would say no more than the line above.
-            let lines = files
-                .iter()
-                .filter(|(_, (_, distance))| *distance != u32::MAX)
-                .map(|(file, _)| listing.line(file).0)
-                .join("\n");
+            let listed = files.iter().filter(|(_, (_, distance))| *distance != THROUGH_PREVIEW);
+            let lines = listing.lines(listed.map(|(file, _)| *file)).0.join("\n");
             sections.extend((!lines.is_empty()).then(|| format!("{heading} stories:\n{lines}")));
         }
         let summary = match counts[..] {
             [new, modified, related] if !impact.story_files.is_empty() => {
-                let total = storybook_catalog::text::counted(
-                    new + modified + related,
-                    "changed story",
-                    "changed stories",
-                );
+                let total = counted(new + modified + related, "changed story", "changed stories");
                 format!("Detected {total} ({new} new, {modified} modified, {related} related).")
             }
             _ if input.since.is_some() => "No stories changed.".to_owned(),
@@ -180,7 +189,12 @@ impl Tool for ChangedStories {
         };
         sections.insert(0, summary);
         sections.extend(listing.advice(call.tool_name("get-documentation")));
+        let unmatched = format!(
+            "Storybook ignores these, since they match none of its globs ({})",
+            some_of(&impact.globs)
+        );
         for (files, label) in [
+            (&impact.unmatched, unmatched.as_str()),
             (&impact.settings, "Changed settings that may affect any story"),
             (&impact.unreached, "Changed files that no story imports"),
         ] {

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    io,
     path::{Path, PathBuf},
     process::Stdio,
     time::Duration,
@@ -10,7 +11,11 @@ use std::{
 use itertools::Itertools;
 use storybook_catalog::text::shorten;
 use storybook_mcp::ToolError;
-use tokio::{io::AsyncReadExt, process::Command};
+use tethered_process::Tethered;
+use tokio::{
+    io::{AsyncRead, AsyncReadExt},
+    process::Command,
+};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_OUTPUT: u64 = 32 << 20;
@@ -63,27 +68,33 @@ async fn git(repository: &Path, arguments: &[&str]) -> Result<String, String> {
         .args(["--no-optional-locks", "-c", "core.fsmonitor=false"])
         .args(arguments)
         .current_dir(repository);
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let run = async {
-        let mut child = command.spawn()?;
-        let mut output = Vec::new();
-        if let Some(stdout) = child.stdout.take() {
-            stdout.take(MAX_OUTPUT).read_to_end(&mut output).await?;
-        }
-        std::io::Result::Ok((output, child.wait_with_output().await?))
+        let mut git = Tethered::spawn(command)?;
+        // Together, since git would wait for its warnings to be read.
+        let (output, complaints) = tokio::try_join!(read(git.stdout()), read(git.stderr()))?;
+        io::Result::Ok((git.wait().await?, output, complaints))
     };
     match tokio::time::timeout(TIMEOUT, run).await {
         Err(_) => Err(format!("git did not answer within {} s.", TIMEOUT.as_secs())),
-        Ok(Err(error)) => Err(format!("git could not be run: {error}.")),
-        Ok(Ok((output, _))) if output.len() as u64 == MAX_OUTPUT => {
+        Ok(Err(error)) if error.kind() == io::ErrorKind::FileTooLarge => {
             Err("git lists too many changed files; add build output to .gitignore.".to_owned())
         }
-        Ok(Ok((output, ended))) if ended.status.success() => {
-            Ok(String::from_utf8_lossy(&output).into_owned())
-        }
-        Ok(Ok((_, ended))) => {
-            let message = String::from_utf8_lossy(&ended.stderr);
-            Err(format!("git says {:?}.", shorten(message.lines().next().unwrap_or_default(), 200)))
-        }
+        Ok(Err(error)) => Err(format!("git could not be run: {error}.")),
+        Ok(Ok((status, output, _))) if status.success() => Ok(output),
+        Ok(Ok((.., complaints))) => Err(format!(
+            "git says {:?}.",
+            shorten(complaints.lines().next().unwrap_or_default(), 200)
+        )),
+    }
+}
+
+async fn read(pipe: Option<impl AsyncRead + Unpin>) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    let length =
+        pipe.ok_or(io::ErrorKind::BrokenPipe)?.take(MAX_OUTPUT).read_to_end(&mut bytes).await?;
+    match length as u64 {
+        MAX_OUTPUT => Err(io::ErrorKind::FileTooLarge.into()),
+        _ => Ok(String::from_utf8_lossy(&bytes).into_owned()),
     }
 }

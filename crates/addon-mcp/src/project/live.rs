@@ -8,7 +8,9 @@ use std::{
 use futures::future::BoxFuture;
 use http::request::Parts;
 use storybook_catalog::{Catalog, tokens::Tokens};
-use storybook_mcp::{CatalogSource, ProjectTask, Snapshot, Source, SourceError, StorybookContext};
+use storybook_mcp::{
+    CatalogSource, ProjectTask, Snapshot, Source, SourceError, StorybookContext, empty_request,
+};
 use storybook_source::{ImportGraph, Location, Project, StorySpecifier};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use url::Url;
@@ -107,7 +109,7 @@ impl LiveProject {
             .as_ref()
             .filter(|_| guard.as_ref().is_some_and(|it| it.project.needs_index()))
         {
-            let request = http::Request::new(()).into_parts().0;
+            let request = empty_request();
             let fetched = tokio::time::timeout(
                 INDEX_TIMEOUT,
                 running.snapshot(&request, &running.all_sources()[0]),
