@@ -156,7 +156,7 @@ fn a_widely_used_component_keeps_the_reply_short() {
         .call("get-stories-by-component", json!({"componentPaths": ["src/button.tsx"]}));
     assert!(answer.text.starts_with("src/button.tsx: 3004 stories."), "{}", answer.text);
     assert!(answer.text.contains("use-1100 (2), ") && answer.text.contains("\"page\": 2"));
-    assert!(answer.text.len() < 16_000);
+    assert!(answer.result.to_string().len() < 16_000);
 }
 
 #[test]

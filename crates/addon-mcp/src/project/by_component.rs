@@ -11,7 +11,7 @@ use storybook_catalog::{
     render::problems,
     text::{nearest, one_line, path_segments, shorten},
 };
-use storybook_mcp::{Call, Reply, Tool, ToolResult, ToolSpec};
+use storybook_mcp::{Call, REPLY_BUDGET, Reply, Tool, ToolResult, ToolSpec};
 use storybook_source::{ImportGraph, Project};
 use validator::Validate;
 
@@ -76,8 +76,11 @@ impl Tool for StoriesByComponent {
             found.into_iter().map(|(found, path)| answer.describe(&path, found)).unzip();
         sections.extend(answer.listing.advice(call.tool_name("get-documentation")));
         sections.push(problems(&catalog.diagnostics));
-        let reply = Reply::paged(sections.join("\n\n").trim_end(), input.page)?;
-        Ok(reply.with_structured(json!({"results": results, "maxDistance": max_distance})))
+        // Some clients give the model both, so the two share the budget.
+        let structured = json!({"results": results, "maxDistance": max_distance});
+        let room = REPLY_BUDGET - structured.to_string().len().min(REPLY_BUDGET / 2);
+        let reply = Reply::paged_within(sections.join("\n\n").trim_end(), input.page, room)?;
+        Ok(reply.with_structured(structured))
     }
 }
 

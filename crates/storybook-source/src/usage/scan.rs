@@ -292,6 +292,7 @@ fn given(expression: &Expression<'_>) -> Given {
             }
             _ => Given::Dynamic,
         },
+        Expression::Identifier(name) if name.name == "undefined" => Given::Undefined,
         Expression::BooleanLiteral(flag) => Given::Literal(Literal::Boolean(flag.value)),
         Expression::ArrowFunctionExpression(_) | Expression::FunctionExpression(_) => {
             Given::Function

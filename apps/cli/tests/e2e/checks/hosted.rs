@@ -34,6 +34,15 @@ fn a_docgen_manifest_yields_typos_and_values_and_names_its_doubts() {
 }
 
 #[test]
+fn a_name_that_may_be_a_real_export_is_never_an_error() {
+    let folder = published();
+    let code = "import { Buttons, XDialog, Carousel } from '@acme/ui';\n<Buttons><XDialog /><Carousel /></Buttons>";
+    let text = Stdio::start(&mut folder.binary()).text("check-usage", json!({"code": code}));
+    assert!(!text.contains("error:"), "{text}");
+    assert!(["Buttons", "XDialog", "Carousel"].iter().all(|name| text.contains(name)), "{text}");
+}
+
+#[test]
 fn an_installed_library_settles_what_a_manifest_leaves_open() {
     let manifests = published();
     let app = Folder::with(&[

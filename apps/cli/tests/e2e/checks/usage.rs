@@ -78,6 +78,18 @@ fn parts_without_a_story_are_checked_and_a_save_is_seen() {
 }
 
 #[test]
+fn a_prop_that_is_undefined_chooses_no_alternative() {
+    let project = project();
+    project.write(
+        "src/Button.tsx",
+        "export const Button = (props: { as?: 'a'; href: string } | { as: 'p'; href?: never }) => null;",
+    );
+    let client = Stdio::start(&mut project.binary());
+    assert!(problems(&client, "<Button as=\"p\" href={undefined} />").is_empty());
+    assert_eq!(problems(&client, "<Button as=\"p\" href={link} />").len(), 1);
+}
+
+#[test]
 fn attributes_that_the_project_adds_to_react_are_known() {
     let project = project();
     project.write(
