@@ -42,6 +42,12 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+/// The word with its first letter in upper case.
+pub fn capitalized(word: &str) -> String {
+    let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
+    initial.to_uppercase() + rest
+}
+
 /// Only the letters and digits, lower-cased, so that `date-picker` equals `DatePicker`.
 pub fn fold(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()

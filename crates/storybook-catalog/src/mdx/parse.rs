@@ -1,6 +1,6 @@
 //! A page's syntax tree, within limits: the parser's time grows with the square of some markup.
 
-use std::{cell::Cell, rc::Rc};
+use std::{cell::Cell, rc::Rc, thread};
 
 use markdown::{Constructs, MdxSignal, ParseOptions, mdast::Node};
 
@@ -9,6 +9,8 @@ use super::script;
 const MAX_BYTES: usize = 256 * 1024;
 const MAX_MARKS: usize = 20_000;
 const MAX_NESTING: usize = 100;
+/// Until its depth is known, a tree is walked and dropped by recursion: at most a level for each mark.
+const STACK_BYTES: usize = MAX_MARKS * 2048;
 /// The parser has a script checked again from its start at every place where it might end.
 const MAX_SCRIPT_BYTES_CHECKED: usize = 16 << 20;
 
@@ -20,20 +22,23 @@ pub(super) fn tree(source: &str) -> Result<Node, String> {
     if marks(source) > MAX_MARKS {
         return Err(format!("it has more than {MAX_MARKS} lines and markup characters"));
     }
-    // Our reading of JavaScript is rough; where it is wrong, counting braces may still be right.
-    let attempt = || {
-        markdown::to_mdast(source, &options(true))
-            .or_else(|_| markdown::to_mdast(source, &options(false)))
-    };
-    // The parser panics on some malformed lists and tags instead of returning its error.
-    let root = std::panic::catch_unwind(attempt)
-        .map_err(|_| "it does not parse")?
-        .map_err(|error| format!("it does not parse ({error})"))?;
-    if !is_shallow(&root, MAX_NESTING) {
-        dismantle(root);
-        return Err(format!("it nests deeper than {MAX_NESTING} levels"));
+    let too_deep = || format!("it nests deeper than {MAX_NESTING} levels");
+    if source.lines().any(|line| containers(line) > MAX_NESTING) {
+        return Err(too_deep());
     }
-    Ok(root)
+    let parse = || {
+        // Our reading of JavaScript is rough; where it is wrong, counting braces may still be right.
+        let root = markdown::to_mdast(source, &options(true))
+            .or_else(|_| markdown::to_mdast(source, &options(false)))
+            .map_err(|error| format!("it does not parse ({error})"))?;
+        if is_shallow(&root, MAX_NESTING) { Ok(root) } else { Err(too_deep()) }
+    };
+    thread::scope(|scope| {
+        let parser = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, parse);
+        // The parser panics on some malformed lists and tags instead of returning its error.
+        let parsed = parser.map_err(|error| format!("its parser did not start ({error})"))?.join();
+        parsed.map_err(|_| "it does not parse")?
+    })
 }
 
 fn options(checks_expressions: bool) -> ParseOptions {
@@ -71,14 +76,13 @@ fn marks(source: &str) -> usize {
     source.as_bytes().windows(2).filter(is_mark).count()
 }
 
-fn is_shallow(node: &Node, levels: usize) -> bool {
-    node.children().into_iter().flatten().all(|child| levels > 0 && is_shallow(child, levels - 1))
+/// At most how many lists and quotes the line opens. These are the parser's slowest.
+fn containers(line: &str) -> usize {
+    let margin = line.split(|c: char| !" \t>-+*.)".contains(c) && !c.is_ascii_digit()).next();
+    let margin = margin.unwrap_or_default();
+    margin.split_whitespace().count() + margin.matches('>').count()
 }
 
-/// Dropping a deep tree as it is would recurse as deep.
-fn dismantle(root: Node) {
-    let mut nodes = vec![root];
-    while let Some(mut node) = nodes.pop() {
-        nodes.extend(node.children_mut().map(std::mem::take).unwrap_or_default());
-    }
+fn is_shallow(node: &Node, levels: usize) -> bool {
+    node.children().into_iter().flatten().all(|child| levels > 0 && is_shallow(child, levels - 1))
 }

@@ -106,7 +106,7 @@ impl Declaration {
         };
         let methods = self.public("method").filter(|method| !method.description.is_empty());
         Component {
-            name: self.name.clone(),
+            name: if self.name.is_empty() { tag } else { &self.name }.to_owned(),
             description: self.description.clone(),
             summary: self.summary.clone(),
             source_path: path.to_owned(),

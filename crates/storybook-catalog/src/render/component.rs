@@ -88,7 +88,7 @@ impl Briefs {
         let left_out = counts
             .map(|(count, one, many)| counted(count, one, many))
             .chain((!out.appendix.is_empty()).then(|| "All values".to_owned()))
-            .join(" and ");
+            .join(", ");
         if !left_out.is_empty() {
             out.push(format_args!("Ask for this id alone for {left_out}."));
         }

@@ -75,12 +75,26 @@ impl TokenReader {
         }
     }
 
+    /// Exports from design tools write `{Values.16}` for the token `values.16`.
+    fn respell_aliases(&mut self) {
+        let spellings = self.declared.keys().cloned().into_group_map_by(|name| name.to_lowercase());
+        for Declaration { value, .. } in self.declared.values_mut().flatten() {
+            let alias = value.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+            if let Some([name]) =
+                alias.and_then(|it| spellings.get(&it.to_lowercase())).map(Vec::as_slice)
+            {
+                *value = format!("{{{name}}}");
+            }
+        }
+    }
+
     /// The tokens, with their references resolved.
     pub fn finish(mut self) -> Tokens {
         if self.declared.len() > MAX_TOKENS {
             self.problem(too_many(self.declared.len(), MAX_TOKENS, "tokens"));
             self.declared.truncate(MAX_TOKENS);
         }
+        self.respell_aliases();
         let declarations = || self.declared.values().flatten();
         let switches = declarations().any(|it| it.value.contains("light-dark(")).then_some("dark");
         let named = declarations().map(|it| &*it.theme);

@@ -92,6 +92,17 @@ fn token_files_become_css_values() {
 }
 
 #[test]
+fn an_alias_in_another_case_finds_its_one_token() {
+    let token = |value: &str| json!({"$value": value});
+    let file = json!({"unit": token("4px"), "gap": token("{Unit}"), "ab": token("1px"), "AB": token("2px"), "pad": token("{Ab}")});
+    let tokens = read("a.json", &file.to_string());
+    assert_eq!(
+        ["gap", "pad"].map(|name| tokens.answer(name)),
+        ["## spacing (1)\ngap: 4px = unit", "## other (1)\npad: {Ab}"]
+    );
+}
+
+#[test]
 fn a_token_and_the_property_built_from_it_are_one() {
     let mut reader = TokenReader::default();
     reader.file("a.json", r#"{"space": {"sm": {"$value": "4px", "$description": "Tight."}}}"#);
@@ -152,7 +163,7 @@ fn a_small_file_cannot_become_a_huge_one() {
     let declarations = many.map(|at| format!("--a{at}: 1;")).join("");
     for (path, text) in [
         ("a.json", json!({"a": {"$value": {"part": long}}, "b": {"$value": pointers}}).to_string()),
-        ("a.json", json!({"$deprecated": long, &long: members}).to_string()),
+        ("a.json", json!({"$deprecated": long, "a": members}).to_string()),
         ("a.css", format!(".theme-{long} {{ {declarations} }}")),
         ("a.css", format!("@media {long} {{ :root {{ {declarations} }} }}")),
         ("a.css", format!(":root {{ --a: {} }}", "var(--b,)".repeat(100_000))),
@@ -160,6 +171,8 @@ fn a_small_file_cannot_become_a_huge_one() {
         let tokens = read(path, &text);
         assert!(!tokens.tokens.is_empty() && json!(tokens).to_string().len() < 10 * text.len());
     }
+    let named = read("a.json", &json!({long: members}).to_string());
+    assert!(named.diagnostics[0].message.contains("longer than 300 bytes"));
     let css = (0..20_001).map(|at| format!("--a{at}: 1;")).join("");
     let tokens = read("a.css", &format!(":root {{ {css} }}"));
     assert_eq!(tokens.tokens.len(), 20_000);

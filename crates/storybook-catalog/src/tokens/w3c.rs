@@ -10,7 +10,7 @@ use crate::{
     text::{lowercase_words, one_line, shorten},
 };
 
-/// The most that is kept of a group's name, type or advice, which each of its tokens repeats.
+/// The limit of a group's name, type or advice, which each of its tokens repeats.
 const MAX_INHERITED_BYTES: usize = 300;
 /// A pointer to a larger part of a value stays a reference.
 const MAX_PART_BYTES: usize = 300;
@@ -31,16 +31,26 @@ pub(super) fn read(path: &str, text: &str) -> Result<Vec<Declaration>, Diagnosti
     let mut found = Vec::new();
     let outer =
         Declaration { theme: theme.unwrap_or_default().to_owned(), ..Declaration::default() };
-    group(&root, &root, outer, &mut found);
+    group(&root, &root, outer, &mut found).map_err(|problem| Diagnostic::new(path, problem))?;
     Ok(found)
 }
 
 /// `own` holds the node's name and what it inherits. The JSON parser has bounded the depth.
-fn group(root: &Value, node: &Value, mut own: Declaration, found: &mut Vec<Declaration>) {
-    let Value::Object(members) = node else { return };
+fn group(
+    root: &Value,
+    node: &Value,
+    mut own: Declaration,
+    found: &mut Vec<Declaration>,
+) -> Result<(), String> {
+    let Value::Object(members) = node else { return Ok(()) };
+    if own.name.len() > MAX_INHERITED_BYTES {
+        let name = shorten(&own.name, 60);
+        return Err(format!(
+            "the name {name:?} is longer than {MAX_INHERITED_BYTES} bytes. Shorten it."
+        ));
+    }
     let text = |keys: [&str; 2]| keys.iter().find_map(|key| members.get(*key)?.as_str());
     let bounded = |text: &str| shorten(text, MAX_INHERITED_BYTES).into_owned();
-    own.name = bounded(&own.name);
     own.declared_type = text(["$type", "type"]).map_or(own.declared_type, bounded);
     own.deprecated = match members.get("$deprecated") {
         Some(Value::String(advice)) => Some(bounded(advice)),
@@ -59,7 +69,8 @@ fn group(root: &Value, node: &Value, mut own: Declaration, found: &mut Vec<Decla
             (_, value) => value,
         };
         let description = one_line(text(["$description", "description"]).unwrap_or_default());
-        return found.push(Declaration { value, description, ..own });
+        found.push(Declaration { value, description, ..own });
+        return Ok(());
     }
     for (key, member) in members {
         let name = match &**key {
@@ -68,8 +79,9 @@ fn group(root: &Value, node: &Value, mut own: Declaration, found: &mut Vec<Decla
             _ if own.name.is_empty() => key.clone(),
             _ => format!("{}.{key}", own.name),
         };
-        group(root, member, Declaration { name, ..own.clone() }, found);
+        group(root, member, Declaration { name, ..own.clone() }, found)?;
     }
+    Ok(())
 }
 
 /// A value as CSS writes it. References to tokens stay in braces.
@@ -84,7 +96,11 @@ fn css(root: &Value, value: &Value, is_pointed_at: bool) -> String {
     if let Some(pointer) = value["$ref"].as_str().map(|pointer| pointer.trim_start_matches('#')) {
         let token = pointer.trim_end_matches("/$value");
         return match root.pointer(pointer) {
-            Some(target) if token.contains("/$value/") && !is_pointed_at && is_small(target) => {
+            Some(target)
+                if token.contains("/$value/")
+                    && !is_pointed_at
+                    && fits(target, &mut { MAX_PART_BYTES }) =>
+            {
                 css(root, target, true)
             }
             _ => format!("{{{}}}", token.trim_start_matches('/').replace('/', ".")),
@@ -114,8 +130,19 @@ fn css(root: &Value, value: &Value, is_pointed_at: bool) -> String {
     }
 }
 
-fn is_small(value: &Value) -> bool {
-    serde_json::to_writer(&mut [0; MAX_PART_BYTES][..], value).is_ok()
+/// Whether the value's texts and members fit in `room`, without looking at more than that.
+fn fits(value: &Value, room: &mut usize) -> bool {
+    let mut take = |bytes: usize| room.checked_sub(bytes + 1).map(|left| *room = left).is_some();
+    match value {
+        Value::String(text) => take(text.len()),
+        Value::Array(items) => take(0) && items.iter().all(|item| fits(item, room)),
+        Value::Object(members) => {
+            take(0)
+                && members.keys().all(|key| take(key.len()))
+                && members.values().all(|it| fits(it, room))
+        }
+        _ => take(0),
+    }
 }
 
 fn color(space: &str, components: &[String], value: &Value) -> String {

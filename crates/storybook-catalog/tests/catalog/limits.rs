@@ -101,7 +101,7 @@ fn a_page_past_a_limit_is_shown_as_its_source() {
         (nested("- ", "", 50_000), "lines and markup characters"),
         (nested("<é b='/>'>", "</é>", 500), "nests deeper than 100 levels"),
         (nested("**", "**", 500), "nests deeper than 100 levels"),
-        (nested("> ", "", 500), "nests deeper than 100 levels"),
+        (nested("- ", "", 19_000), "nests deeper than 100 levels"),
         (
             format!(
                 "export const a = [\n{}]",
@@ -116,4 +116,11 @@ fn a_page_past_a_limit_is_shown_as_its_source() {
             "{cause}"
         );
     }
+}
+
+/// The parser itself recurses through an image's text.
+#[test]
+fn the_deepest_text_within_the_limits_fits_the_stack() {
+    assert_eq!(convert(&format!("![{0}a{0}](b)", "*".repeat(9900))), "(image: a)");
+    assert!(convert(&"<a>".repeat(9900)).starts_with("> Shown as MDX source"));
 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 use storybook_catalog::{
-    Catalog, Component, Entry, Literal, Lookup, Prop, Story, render,
-    text::{first_sentence, fold, nearest, one_line, shorten, words},
+    Catalog, Component, Entry, Inherited, Literal, Lookup, Prop, Story, render,
+    text::{capitalized, first_sentence, fold, nearest, one_line, shorten, words},
 };
 
 use crate::{Call, Loaded, REPLY_BUDGET, Reply, Source, ToolError, ToolResult, docs::find};
@@ -101,6 +101,15 @@ fn choices(prop: &Prop) -> Option<Vec<String>> {
         other => other.to_string(),
     };
     (literals.len() > 1 && !is_flag).then(|| literals.into_iter().map(text).unique().collect())
+}
+
+/// `...HTMLButtonAttributes`, as this toolset's format names a group of inherited props.
+fn spread_name(group: &Inherited) -> String {
+    let is_named_so = group.from.starts_with("HTML") && !group.from.starts_with("HTMLAttributes");
+    match group.element.as_deref().filter(|_| !is_named_so) {
+        Some(element) => format!("...HTML{}Attributes", capitalized(element)),
+        None => format!("...{}", group.from),
+    }
 }
 
 impl<'a> View<'a> {
@@ -218,22 +227,9 @@ impl<'a> View<'a> {
             }
             value
         });
-        let spreads = api.inherited.iter().map(|group| {
-            let name = match group
-                .element
-                .as_deref()
-                .map(|element| element.split_at(element.ceil_char_boundary(1)))
-            {
-                Some((initial, rest))
-                    if !group.from.starts_with("HTML")
-                        || group.from.starts_with("HTMLAttributes") =>
-                {
-                    format!("...HTML{}{rest}Attributes", initial.to_uppercase())
-                }
-                _ => format!("...{}", group.from),
-            };
-            json!({"name": name, "type": "spreads", "required": false})
-        });
+        let spread =
+            |group| json!({"name": spread_name(group), "type": "spreads", "required": false});
+        let spreads = api.inherited.iter().map(spread);
         own.chain(spreads).collect()
     }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use storybook_catalog::text::shorten;
+use storybook_catalog::text::{capitalized, shorten};
 use validator::{Validate, ValidationError, ValidationErrors, ValidationErrorsKind};
 
 use super::ToolError;
@@ -77,8 +77,5 @@ fn rule(error: &ValidationError) -> String {
 fn camel_case(field: &str) -> String {
     let mut words = field.split('_');
     let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |name, word| {
-        let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
-        name + &initial.to_uppercase() + rest
-    })
+    words.fold(first, |name, word| name + &capitalized(word))
 }
