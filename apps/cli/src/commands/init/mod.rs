@@ -20,6 +20,7 @@ use super::{Outcome, print, replace_file};
 use crate::{Options, options::web_url};
 pub(super) use client::Client;
 use launch::{Launch, Paths};
+use settings::Wanted;
 
 const SKILL: &str = include_str!("SKILL.md");
 
@@ -63,9 +64,8 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Outcome {
                 client.stdio_entry(Launch::new(&project, client.paths(), options)?.with("stdio"))
             }
         };
-        let edit = |text: &str| {
-            settings::with_entry(text, client.format(), &arguments.name, &entry, arguments.force)
-        };
+        let wanted = Wanted { name: &arguments.name, entry: &entry, replaces: arguments.force };
+        let edit = |text: &str| wanted.added_to(text, client.format());
         changes.push(Change::plan(client.settings_file(&project)?, &project, edit)?);
     }
     if arguments.skill || arguments.skill_only {

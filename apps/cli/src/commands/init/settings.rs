@@ -1,7 +1,6 @@
 //! Puts one entry into a settings file and leaves every other byte as it is.
 
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
 use jsonc_parser::{
     ParseOptions,
     cst::{CstInputValue, CstRootNode},
@@ -31,54 +30,55 @@ pub(super) enum Format {
     Toml(&'static str),
 }
 
-/// `entry` is an object of strings and lists of strings.
-pub(super) fn with_entry(
-    text: &str,
-    format: Format,
-    name: &str,
-    entry: &Value,
-    replaces: bool,
-) -> Result<String> {
-    let (mark, body) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
-    let fields = entry
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(key, value)| (key.as_str(), value))
-        .collect_vec();
-    let needs_change = |current: &dyn Fn(&str) -> Option<Value>, is_new: bool| {
-        let is_same = fields.iter().all(|&(key, value)| current(key).as_ref() == Some(value));
-        ensure!(
-            is_same || is_new || replaces,
-            "It has a different entry named {name:?}. Pass --force to replace that, or --name to add another."
-        );
-        Ok(!is_same)
-    };
-    let edited = match format {
-        Format::Json(key) => edit_json(body, key, name, &fields, &needs_change)?,
-        Format::Toml(key) => edit_toml(body, key, name, &fields, &needs_change)?,
-    };
-    Ok(edited.map_or_else(|| text.to_owned(), |edited| format!("{mark}{edited}")))
+/// The entry that a file should have.
+pub(super) struct Wanted<'a> {
+    pub(super) name: &'a str,
+    /// An object of strings and lists of strings.
+    pub(super) entry: &'a Value,
+    /// Whether it may take the place of a different entry of that name.
+    pub(super) replaces: bool,
 }
 
-type Fields<'a> = [(&'a str, &'a Value)];
-/// Decides from the entry's current value for each key, and from whether it is empty.
-type NeedsChange<'a> = dyn Fn(&dyn Fn(&str) -> Option<Value>, bool) -> Result<bool> + 'a;
+impl Wanted<'_> {
+    /// The file's text with the entry in it.
+    pub(super) fn added_to(&self, text: &str, format: Format) -> Result<String> {
+        let (mark, body) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
+        let edited = match format {
+            Format::Json(key) => edit_json(body, key, self)?,
+            Format::Toml(key) => edit_toml(body, key, self)?,
+        };
+        Ok(edited.map_or_else(|| text.to_owned(), |edited| format!("{mark}{edited}")))
+    }
+
+    fn fields(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.entry.as_object().into_iter().flatten()
+    }
+
+    fn stale_keys(&self) -> impl Iterator<Item = &'static str> {
+        CONNECTION_KEYS.into_iter().filter(|key| self.entry.get(key).is_none())
+    }
+
+    /// `current` gives what the file's entry has for a key.
+    fn needs_change(&self, current: impl Fn(&str) -> Option<Value>, is_new: bool) -> Result<bool> {
+        let is_same = self.fields().all(|(key, value)| current(key).as_ref() == Some(value));
+        ensure!(
+            is_same || is_new || self.replaces,
+            "It has a different entry named {:?}. Pass --force to replace that, or --name to add another.",
+            self.name
+        );
+        Ok(!is_same)
+    }
+}
 
 /// `None` when the entry is already there.
-fn edit_json(
-    text: &str,
-    key: &str,
-    name: &str,
-    fields: &Fields<'_>,
-    needs_change: &NeedsChange<'_>,
-) -> Result<Option<String>> {
+fn edit_json(text: &str, key: &str, wanted: &Wanted<'_>) -> Result<Option<String>> {
     fn input(value: &Value) -> CstInputValue {
         match value {
             Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
             _ => value.as_str().unwrap_or_default().into(),
         }
     }
+    let name = wanted.name;
     let root =
         CstRootNode::parse(text, &ParseOptions::default()).context("It is not valid JSON")?;
     let servers = root.object_value_or_create().and_then(|root| root.object_value_or_create(key));
@@ -86,11 +86,11 @@ fn edit_json(
         .and_then(|servers| servers.object_value_or_create(name))
         .with_context(|| format!("`{key}.{name}` cannot be an object in it"))?;
     let current = |key: &str| entry.get(key)?.value()?.to_serde_value();
-    if !needs_change(&current, entry.properties().is_empty())? {
+    if !wanted.needs_change(current, entry.properties().is_empty())? {
         return Ok(None);
     }
-    stale_keys(fields).filter_map(|key| entry.get(key)).for_each(|stale| stale.remove());
-    for &(key, value) in fields {
+    wanted.stale_keys().filter_map(|key| entry.get(key)).for_each(|stale| stale.remove());
+    for (key, value) in wanted.fields() {
         match entry.get(key) {
             Some(field) => field.set_value(input(value)),
             None => drop(entry.append(key, input(value))),
@@ -99,13 +99,8 @@ fn edit_json(
     Ok(Some(root.to_string()))
 }
 
-fn edit_toml(
-    text: &str,
-    key: &str,
-    name: &str,
-    fields: &Fields<'_>,
-    needs_change: &NeedsChange<'_>,
-) -> Result<Option<String>> {
+fn edit_toml(text: &str, key: &str, wanted: &Wanted<'_>) -> Result<Option<String>> {
+    let name = wanted.name;
     let mut document: DocumentMut = text.parse().context("It is not valid TOML")?;
     let mut headless = Table::new();
     headless.set_implicit(true);
@@ -125,11 +120,11 @@ fn edit_toml(
             items.iter().map(toml_edit::Value::as_str).collect::<Value>()
         }))
     };
-    if !needs_change(&current, entry.is_empty())? {
+    if !wanted.needs_change(current, entry.is_empty())? {
         return Ok(None);
     }
-    stale_keys(fields).for_each(|key| drop(entry.remove(key)));
-    for &(key, value) in fields {
+    wanted.stale_keys().for_each(|key| drop(entry.remove(key)));
+    for (key, value) in wanted.fields() {
         let mut value: toml_edit::Value = match value {
             Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
             _ => value.as_str().unwrap_or_default().into(),
@@ -147,8 +142,4 @@ fn edit_toml(
     } else {
         edited
     }))
-}
-
-fn stale_keys(fields: &Fields<'_>) -> impl Iterator<Item = &'static str> {
-    CONNECTION_KEYS.into_iter().filter(|key| fields.iter().all(|(kept, _)| kept != key))
 }
