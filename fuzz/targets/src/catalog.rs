@@ -1,7 +1,5 @@
 //! The readers and encoders of `storybook-catalog`.
 
-use std::sync::LazyLock;
-
 use serde_json::json;
 use storybook_catalog::{
     Catalog, Contents, Entry,
@@ -15,10 +13,11 @@ use storybook_catalog::{
 use crate::files;
 
 /// A small library, for the targets that need one.
-pub(crate) static LIBRARY: LazyLock<Catalog> = LazyLock::new(|| {
+pub(crate) fn library(framework: &str) -> Catalog {
     let manifest = include_str!("../../seeds/manifests/docgen.txt");
-    Catalog::new(fetch(files::split(COMPONENTS_MANIFEST, manifest)).expect("the seed is read"))
-});
+    let contents = fetch(files::split(COMPONENTS_MANIFEST, manifest)).expect("the seed is read");
+    Catalog::new(Contents { framework: framework.into(), ..contents })
+}
 
 /// Reads as a provider does, which is asked for files until none is wanted.
 fn fetch<'a>(published: impl IntoIterator<Item = (&'a str, &'a str)>) -> Option<Contents> {
@@ -38,46 +37,40 @@ fn fetch<'a>(published: impl IntoIterator<Item = (&'a str, &'a str)>) -> Option<
     }
 }
 
-/// Publishes, lists, searches and renders the contents. Says whether there is anything in them.
-pub(crate) fn exercise(contents: Contents) -> bool {
+/// Publishes, lists and renders the contents. Gives their catalog if it has a component.
+pub(crate) fn render_all(contents: Contents) -> Option<Catalog> {
     let written = write_storybook(&contents);
     let reread = fetch(written.iter().map(|(path, text)| (*path, text.as_str())));
     assert!(reread.is_some(), "what was written cannot be read");
 
     let catalog = Catalog::new(contents);
     catalog.listing(true);
-    let components = catalog.components.iter().map(Entry::Component);
-    let attached = catalog.components.iter().flat_map(|it| &it.docs).map(|doc| doc.id.as_str());
-    let ids = catalog.docs.iter().map(|doc| doc.id.as_str()).chain(attached);
-    let pages = ids.flat_map(|id| catalog.suggest(id));
-    for entry in components.chain(pages) {
-        let page = catalog.page(entry);
-        assert!(render::page(page, 300, 1).is_ok());
+    let attached = catalog.components.iter().flat_map(|component| &component.docs);
+    let pages = catalog.docs.iter().map(|doc| &**doc).chain(attached).map(Entry::Doc);
+    for entry in catalog.components.iter().map(Entry::Component).chain(pages) {
+        assert!(render::page(catalog.page(entry), 300, 1).is_ok());
         catalog.lookup(entry.label());
-        catalog.search(entry.label(), 3);
     }
     for component in &catalog.components {
         render::component_brief(&catalog, component);
         component.stories.iter().for_each(|story| _ = render::story(component, story));
         component.api.props.iter().for_each(|prop| _ = prop.accepts());
     }
-    !catalog.components.is_empty()
+    (!catalog.components.is_empty()).then_some(catalog)
 }
 
 pub(crate) fn manifests(input: &str) -> bool {
-    fetch(files::split(COMPONENTS_MANIFEST, input)).is_some_and(|mut contents| {
-        read::apply_overrides(
-            &mut contents,
-            "overrides",
-            files::find(input, "overrides").as_bytes(),
-        );
-        read::apply_axe_results(&mut contents, "axe", files::find(input, "axe").as_bytes());
-        exercise(contents)
-    })
+    let Some(mut contents) = fetch(files::split(COMPONENTS_MANIFEST, input)) else { return false };
+    read::apply_overrides(&mut contents, "overrides", files::find(input, "overrides").as_bytes());
+    read::apply_axe_results(&mut contents, "axe", files::find(input, "axe").as_bytes());
+    let Some(catalog) = render_all(contents) else { return false };
+    // An index costs more than all the rest, so only an input that asks for a search gets one.
+    files::find(input, "queries").lines().for_each(|query| _ = catalog.search(query, 3));
+    true
 }
 
 pub(crate) fn elements(input: &str) -> bool {
-    fetch(files::split("custom-elements.json", input)).is_some_and(exercise)
+    fetch(files::split("custom-elements.json", input)).and_then(render_all).is_some()
 }
 
 pub(crate) fn mdx(input: &str) -> bool {
@@ -86,7 +79,7 @@ pub(crate) fn mdx(input: &str) -> bool {
         "stories": [{"id": "tag--with-icon", "name": "With icon", "snippet": "<Tag icon />"}],
         "docs": {"tag--docs": {"name": "Docs", "path": "./src/Tag.mdx", "content": input}},
     }}});
-    fetch([(COMPONENTS_MANIFEST, &*manifest.to_string())]).is_some_and(exercise)
+    fetch([(COMPONENTS_MANIFEST, &*manifest.to_string())]).and_then(render_all).is_some()
 }
 
 pub(crate) fn stylesheets(input: &str) -> bool {

@@ -8,13 +8,17 @@ use std::{
 use design_hub::{Config, Hub};
 use design_match::{Codebase, Design, Pins, report};
 use serde_json::{Value, json};
-use storybook_catalog::tokens::{TokenReader, Tokens};
+use storybook_catalog::{
+    Catalog,
+    tokens::{TokenReader, Tokens},
+};
 use tempad_double::Extension;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::{catalog::LIBRARY, files};
+use crate::{catalog::library, files};
 
 pub(crate) fn markup(input: &str) -> bool {
+    static LIBRARY: LazyLock<Catalog> = LazyLock::new(|| library("react"));
     static TOKENS: LazyLock<Tokens> = LazyLock::new(|| {
         let mut reader = TokenReader::default();
         reader.stylesheet("tokens.scss", include_str!("../../seeds/stylesheets/themes.txt"));

@@ -1,8 +1,10 @@
 //! Several files in one input.
 
 use std::{
-    fs,
+    fs::{self, File},
+    io::{self, Write},
     path::{Component, Path},
+    time::SystemTime,
 };
 
 use tempfile::TempDir;
@@ -28,8 +30,16 @@ pub(crate) fn repository<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>
     for (path, text) in [(".git/HEAD", "")].into_iter().chain(files) {
         if Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
             let path = folder.path().join(path);
-            _ = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(path, text));
+            _ = write(&path, text);
         }
     }
     folder
+}
+
+fn write(path: &Path, text: &str) -> io::Result<()> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    let mut file = File::create(path)?;
+    file.write_all(text.as_bytes())?;
+    // Readers wait a moment for a file that has only just been written.
+    file.set_modified(SystemTime::UNIX_EPOCH)
 }

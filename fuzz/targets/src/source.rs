@@ -1,5 +1,8 @@
 //! The readers of `storybook-source`.
 
+use std::sync::LazyLock;
+
+use storybook_catalog::Catalog;
 use storybook_source::{
     Location, Project,
     usage::{Checker, Reach},
@@ -34,13 +37,18 @@ fn project(first: &str, input: &str) -> bool {
     project.graph();
     project.tokens();
     let contents = project.contents();
-    contents.diagnostics.is_empty() & catalog::exercise(contents)
+    contents.diagnostics.is_empty() & catalog::render_all(contents).is_some()
 }
 
 pub(crate) fn usage(input: &str) -> bool {
-    let report = Checker::new(&[&catalog::LIBRARY], Reach::Nothing).code(input);
-    report.problems.iter().for_each(|problem| _ = problem.to_string());
-    report.summary();
-    report.not_checked();
-    report.uses > 0
+    static LIBRARIES: LazyLock<[Catalog; 2]> =
+        LazyLock::new(|| ["react", "vue3"].map(catalog::library));
+    let uses = LIBRARIES.iter().map(|library| {
+        let report = Checker::new(&[library], Reach::Nothing).code(input);
+        report.problems.iter().for_each(|problem| _ = problem.to_string());
+        report.summary();
+        report.not_checked();
+        report.uses
+    });
+    uses.sum::<usize>() > 0
 }
