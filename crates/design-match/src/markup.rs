@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use html5gum::{StartTag, Token, Tokenizer};
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use regex::Regex;
 use storybook_catalog::text::one_line;
 
@@ -12,6 +13,8 @@ use crate::words::lists;
 const MAX_BYTES: usize = 1024 * 1024;
 const MAX_DEPTH: usize = 256;
 const MAX_PROPERTIES: usize = 128;
+/// Each name that matches nothing costs a search for the nearest ones.
+const MAX_COMPONENTS: usize = 1000;
 const MAX_VARIABLES: usize = 1000;
 const VOID_TAGS: [&[u8]; 4] = [b"br", b"hr", b"img", b"input"];
 /// The tags of Figma's text layers.
@@ -60,6 +63,11 @@ pub enum MarkupError {
     /// An instance has more properties than any real component.
     #[error("An instance in the markup has over {MAX_PROPERTIES} properties.")]
     TooManyProperties,
+    /// It has instances of too many components.
+    #[error(
+        "The markup uses over {MAX_COMPONENTS} components. Match one part of the design at a time."
+    )]
+    TooManyComponents,
     /// It uses too many variables.
     #[error(
         "The markup uses over {MAX_VARIABLES} variables. Match one part of the design at a time."
@@ -115,6 +123,9 @@ impl Design {
         design.end_text(open.last().and_then(|open| open.instance), &mut text);
         if design.instances.iter().any(|instance| instance.properties.len() > MAX_PROPERTIES) {
             return Err(MarkupError::TooManyProperties);
+        }
+        if design.instances.iter().unique_by(|instance| &instance.name).count() > MAX_COMPONENTS {
+            return Err(MarkupError::TooManyComponents);
         }
         if design.variables.len() > MAX_VARIABLES {
             return Err(MarkupError::TooManyVariables);
@@ -245,6 +256,9 @@ mod tests {
         assert_eq!(Design::parse(&" ".repeat(MAX_BYTES + 1)), Err(MarkupError::TooLong));
         let crowded = format!(r#"<a data-hint-design-component="A{}">"#, "[k=v]".repeat(129));
         assert_eq!(Design::parse(&crowded), Err(MarkupError::TooManyProperties));
+        let instance = |n| format!(r#"<a data-hint-design-component="A{n}" />"#);
+        let varied: String = (0..=MAX_COMPONENTS).map(instance).collect();
+        assert_eq!(Design::parse(&varied), Err(MarkupError::TooManyComponents));
         let classes: String = (0..=MAX_VARIABLES).map(|n| format!("p-(--v{n}) ")).collect();
         let refusal = Design::parse(&format!(r#"<a class="{classes}">"#));
         assert_eq!(refusal, Err(MarkupError::TooManyVariables));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value};
 use storybook_catalog::{
     Catalog,
-    render::fenced,
+    render::{fenced, inline_code},
     text::{counted, one_line, shorten},
     tokens::Tokens,
 };
@@ -74,7 +74,7 @@ pub fn report(design: &Design, variables: &Map<String, Value>, code: &Codebase) 
 fn token_item(variable: &str, TokenMatch { token, confidence, basis }: &TokenMatch) -> String {
     let is_css = token.name.starts_with("--");
     let code =
-        inline_code(&if is_css { format!("var({})", token.name) } else { one_line(&token.name) });
+        inline_code(&if is_css { format!("var({})", token.name) } else { token.name.clone() });
     format!("{variable} → {code} ({})", rating(*confidence, basis))
 }
 
@@ -134,11 +134,4 @@ fn component_item(design: &Design, group: &Group, matched: &Matched) -> String {
         );
     }
     lines.join("\n  - ")
-}
-
-/// Code in a span that nothing inside it can close.
-fn inline_code(code: &str) -> String {
-    let code = code.replace(['\n', '\r'], " ");
-    let ticks = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
-    format!("{ticks}{code}{ticks}")
 }

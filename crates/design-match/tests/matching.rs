@@ -57,7 +57,11 @@ fn acme() -> Catalog {
         component("Forms/Search", "Search", "aria-label: string"),
         component("Media/Icon", "Icon", "name: 'check' | 'arrow-left'; size?: 16 | 24"),
         component("Layout/Header", "Header", ""),
-        component("Layout/Stack", "Stack", "gap?: '1.5' | '15'; tone?: 'default' | 'quiet'"),
+        component(
+            "Layout/Stack",
+            "Stack",
+            "gap?: '1.5' | '15'; pad?: 'xl' | '2xl'; tone?: 'default' | 'quiet'",
+        ),
         component("Data/Table", "Table", ""),
         card,
     ];
@@ -109,6 +113,7 @@ fn variants_become_true_literals() {
         ("Icon/ArrowLeft[Size=24px]", r#"`<Icon size={24} name="arrow-left" />`"#),
         ("Stack[Type=Default]", r#"`<Stack tone="default" />`"#),
         ("Stack[State=Default]", "`<Stack />`"),
+        ("Stack[Pad=2XL (64)]", r#"`<Stack pad="2xl" />`"#),
         ("Stack[Gap=1.5]", r#"`<Stack gap="1.5" />`"#),
     ];
     check(&acme(), json!({}), &cases);
@@ -143,7 +148,7 @@ fn text_goes_where_the_component_takes_it() {
         ("Card[Label=A][Helper text=B]|A|B", r#"text to place: "A", "B""#),
         ("Search[Label=Find]", r#"`<Search aria-label="Find" />`"#),
         ("Table|Name|Age", r#"text to place: "Name", "Age""#),
-        ("Button|a <b> & {`c`}", r#"``<Button>{"a <b> & {`c`}"}</Button>``"#),
+        ("Button|a <b> & {`c`}", r#"`` <Button>{"a <b> & {`c`}"}</Button> ``"#),
         (r#"Switch|Say "hi""#, r#"`<Switch label={"Say \"hi\""} />`"#),
     ];
     check(&acme(), json!({}), &cases);

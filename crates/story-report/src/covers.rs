@@ -8,8 +8,10 @@ use path_clean::PathClean;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::project::{Project, STATE_DIR, relative};
+use crate::reply::excerpt;
 
 const GLOB_SYNTAX: [char; 4] = ['*', '?', '[', '{'];
+const MAX_ALTERNATIVES: usize = 4096;
 /// Directories that tools write to, whether or not the project's `.gitignore` says so.
 const GENERATED: [&str; 5] =
     [".git", "node_modules", "__pycache__", ".executable-stories", STATE_DIR];
@@ -21,6 +23,21 @@ pub(crate) fn normalize(path: &str) -> String {
 
 pub(crate) fn is_glob(text: &str) -> bool {
     text.contains(GLOB_SYNTAX)
+}
+
+/// Refuses a glob whose braces stand for so many patterns that matching would never end.
+pub(crate) fn check_globs<'a>(globs: impl IntoIterator<Item = &'a String>) -> Result<(), String> {
+    let alternatives = |glob: &str| {
+        let choices = glob.split('{').skip(1).map(|group| group.split(',').count());
+        choices.fold(1, usize::saturating_mul)
+    };
+    match globs.into_iter().find(|glob| alternatives(glob) > MAX_ALTERNATIVES) {
+        Some(glob) => Err(format!(
+            "The glob {} stands for over {MAX_ALTERNATIVES} patterns. Use fewer braces.",
+            excerpt(glob, 100)
+        )),
+        None => Ok(()),
+    }
 }
 
 pub(crate) fn glob_matches(pattern: &str, path: &str) -> bool {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use crate::covers::check_globs;
 use crate::model::{Feature, Millis, Report, Scenario};
 use crate::project::Project;
 use crate::raw::{self, Completeness};
@@ -63,6 +64,8 @@ impl Document {
                 return Err(Error::malformed(path, reason));
             }
         };
+        check_globs(report.scenarios().flat_map(Scenario::covers))
+            .map_err(|reason| Error::malformed(path, reason))?;
         let base = project.base_of(&report.project_root);
         Ok(Self { path: path.to_owned(), base, report, raw, modified })
     }

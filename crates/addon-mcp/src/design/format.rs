@@ -18,7 +18,7 @@ const LARGE_NODE_BYTES: usize = 180;
 pub(super) fn code(_: &inputs::Code, payload: &mut Value) -> Option<String> {
     let (language, code) = (payload["lang"].as_str()?, payload["code"].as_str()?);
     let assets = payload.get("assets").map_or(Some(&[][..]), |it| Some(it.as_array()?))?;
-    let mut blocks = vec![fenced(&language.replace(|c: char| !c.is_alphanumeric(), ""), code)];
+    let mut blocks = vec![fenced(language, code)];
     blocks.extend(warnings(payload));
     blocks.extend(list("Assets:", assets.iter().map(asset)));
     blocks.extend(list("Variables:", tokens(&payload["tokens"])));

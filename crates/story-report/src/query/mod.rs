@@ -12,7 +12,7 @@ use itertools::Itertools;
 pub(crate) use manifest::Manifest;
 use serde_json::{Value, json};
 
-use crate::covers::{glob_matches, is_glob, normalize};
+use crate::covers::{check_globs, glob_matches, is_glob, normalize};
 use crate::index::Index;
 use crate::model::{Feature, Status};
 use crate::reply::{List, to_value};
@@ -60,6 +60,7 @@ impl Filter {
 impl Scenarios {
     /// The scenarios that pass `filter`.
     pub fn list(&self, report: Option<&str>, filter: &Filter, page: Page) -> Result<Reply> {
+        check_globs(&filter.source_files).map_err(Error::Request)?;
         let index = self.index(report)?;
         Ok(Reply::array(items("scenarios", &index, &filter.rows(&index), page), page))
     }
@@ -72,6 +73,7 @@ impl Scenarios {
 
     /// The scenarios whose `covers` match any of `paths`.
     pub fn covering(&self, report: Option<&str>, paths: &[String], page: Page) -> Result<Reply> {
+        check_globs(paths).map_err(Error::Request)?;
         let index = self.index(report)?;
         Ok(Reply::array(
             items("scenarios", &index, &index.covering(&self.project, paths), page),

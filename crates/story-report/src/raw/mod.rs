@@ -138,7 +138,7 @@ struct Attachment {
 }
 
 fn status(raw: &str) -> Status {
-    match raw {
+    match &*raw.to_ascii_lowercase() {
         "pass" | "passed" => Status::Passed,
         // Hand-made runs use the report's spelling, and a failure must never read as a skip.
         "fail" | "failed" | "timeout" | "interrupted" => Status::Failed,

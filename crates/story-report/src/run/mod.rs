@@ -19,6 +19,7 @@ use outcome::{Outcome, Refresh};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+use crate::covers::check_globs;
 use crate::index::Index;
 use crate::model::Status;
 use crate::query::Item;
@@ -138,6 +139,7 @@ impl Scenarios {
             Selection::One(name) => vec![index.find(name)],
             Selection::Many(names) => names.iter().map(|name| index.find(name)).collect(),
             Selection::Covering(paths) => {
+                check_globs(paths).map_err(Error::Request)?;
                 index.covering(&self.project, paths).into_iter().map(Ok).collect()
             }
         };

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::reasons::Review;
 use super::{Session, UNRECORDED_FAILURES};
+use crate::covers::check_globs;
 use crate::index::Index;
 use crate::model::Millis;
 use crate::query::{items, regressions};
@@ -34,6 +35,7 @@ impl Scenarios {
     /// The verdict, with the failing scenarios, those that regressed since the baseline, and the
     /// trajectory, which this advances.
     pub fn loop_status(&self, question: &Question, page: Page) -> Result<Reply> {
+        check_globs(&question.paths).map_err(Error::Request)?;
         let baseline =
             question.baseline.as_deref().map(|path| self.index(Some(path))).transpose()?;
         let (index, trajectory) = match self.observe(&question.session, question.reset) {

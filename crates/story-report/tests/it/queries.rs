@@ -82,6 +82,24 @@ fn paths_may_be_relative_absolute_directories_or_globs() {
 }
 
 #[test]
+fn a_glob_with_too_many_alternatives_is_refused() {
+    let globs = vec!["{,,,,,,,,,,,,,,,,,,,,}".repeat(9) + "x"];
+    let mut content = report("a:passed");
+    let project = Project::with(REPORT, content.clone());
+    content["features"][0]["scenarios"][0]["covers"] = json!(globs);
+    project.write("other.json", content.to_string());
+    let scenarios = &project.scenarios;
+    for result in [
+        scenarios.covering(None, &globs, ALL),
+        scenarios.list(None, &Filter { source_files: globs.clone(), ..Filter::default() }, ALL),
+        scenarios.loop_status(&Question { paths: globs.clone(), ..Question::default() }, ALL),
+        scenarios.failing(Some("other.json"), ALL),
+    ] {
+        assert!(result.unwrap_err().to_string().contains("over 4096 patterns"));
+    }
+}
+
+#[test]
 fn one_scenario_comes_without_siblings_or_base64() {
     let mut content = report("checkout:passed refund:passed");
     content["features"][0]["scenarios"][0]["attachments"] = json!([

@@ -8,7 +8,7 @@ use crate::support::*;
 
 #[test]
 fn statuses_and_defaults() {
-    let statuses = ["pass", "fail", "timeout", "interrupted", "pending", "todo", "skip", "other"];
+    let statuses = ["pass", "FAILED", "timeout", "interrupted", "pending", "todo", "skip", "other"];
     let cases = statuses
         .iter()
         .enumerate()
