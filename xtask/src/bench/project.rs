@@ -7,11 +7,11 @@ use std::{
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
 use super::{
-    browser::{INTERNAL, ITS_COMPONENT, STORYBOOK, project_with_peers},
-    large_project::generate,
+    example::{EXAMPLE, example_with_peers, launch_dev_server, launch_ours},
+    generated::{FIRST_COMPONENT, FOR_A_HUNDRED, generate},
     process::{Server, median},
 };
 use crate::root;
@@ -29,13 +29,8 @@ const MEASURES: [&str; 6] = [
 ];
 
 pub(super) fn run(sh: &Shell, binary: &Path) -> Result<()> {
-    let ours = || Server::start(|port| cmd!(sh, "{binary} serve --port {port}").into());
-    let theirs = || {
-        Server::start(|port| {
-            cmd!(sh, "node {STORYBOOK} dev --ci --quiet --host 127.0.0.1 --port {port}").into()
-        })
-    };
-    let _project = project_with_peers(sh)?;
+    let (ours, theirs) = (|| launch_ours(sh, binary), || launch_dev_server(sh));
+    let _project = example_with_peers(sh, FOR_A_HUNDRED)?;
     let (peer, own) = (measure(sh, theirs)?, measure(sh, ours)?);
     println!("| Measure | addon-mcp 11.1.2 | storybook-mcp | Ratio |\n|---|--:|--:|--:|");
     for (name, (peer, own)) in MEASURES.iter().zip(peer.iter().zip(own)) {
@@ -49,7 +44,7 @@ pub(super) fn run(sh: &Shell, binary: &Path) -> Result<()> {
     );
     for count in [100, 1000, 3000] {
         let project = sh.create_temp_dir()?;
-        generate(&root().join(INTERNAL), project.path(), count)?;
+        generate(&root().join(EXAMPLE), project.path(), count)?;
         sh.change_dir(project.path());
         println!(
             "| {count} | {} |",
@@ -73,7 +68,7 @@ fn measure(sh: &Shell, start: impl Fn() -> Result<Server>) -> Result<[f64; 6]> {
         server.text(tool, arguments).map(|_| milliseconds(started.elapsed()))
     };
     let warm = median(21, || timed("docs-show", &show))?;
-    let original = sh.read_file(ITS_COMPONENT)?;
+    let original = sh.read_file(FIRST_COMPONENT)?;
     let mut saves = 0;
     let fresh = median(7, || {
         saves += 1;
@@ -81,7 +76,7 @@ fn measure(sh: &Shell, start: impl Fn() -> Result<Server>) -> Result<[f64; 6]> {
         std::thread::sleep(Duration::from_millis(300));
         let started = Instant::now();
         sh.write_file(
-            ITS_COMPONENT,
+            FIRST_COMPONENT,
             original.replace("  /** Names", &format!("  {prop}?: string;\n  /** Names")),
         )?;
         while !server.text("docs-show", &show)?.contains(&prop) {
@@ -90,7 +85,7 @@ fn measure(sh: &Shell, start: impl Fn() -> Result<Server>) -> Result<[f64; 6]> {
         }
         Ok(milliseconds(started.elapsed()))
     })?;
-    sh.write_file(ITS_COMPONENT, original)?;
+    sh.write_file(FIRST_COMPONENT, original)?;
     let memory = server.peak_memory()?;
     let reach = median(5, || timed("stories-find-by-component", &find))?;
     let reply = server.call("stories-find-by-component", &find)?.to_string();

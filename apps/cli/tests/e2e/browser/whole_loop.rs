@@ -6,32 +6,13 @@ use super::fixture::{INTERNAL, assert_has, project, stories, turn};
 use crate::support::{Mcp, Stdio};
 
 const PAGE_FILE: &str = "src/pages/Alerts.tsx";
-const PAGE: &str = r#"import { Button, Card, Switch } from '../index';
-
-export const Alerts = ({ onSave }: { onSave: () => void }) => (
-  <Card>
-    <Card.Header title="Alerts" />
-    <Card.Body><Switch label="Email me" /></Card.Body>
-    <Card.Footer><Button variant="primary" onClick={onSave}>Save</Button></Card.Footer>
-  </Card>
-);
-"#;
-const STORIES: &str = "import { expect, fn } from 'storybook/test';
-import { Alerts } from './Alerts';
-
-export default { title: 'Pages/Alerts', component: Alerts, args: { onSave: fn() } };
-export const Saves = {
-  play: async ({ args, canvas, userEvent }) => {
-    await userEvent.click(canvas.getByRole('button', { name: 'Save' }));
-    await expect(args.onSave).toHaveBeenCalled();
-  },
-};
-";
+const PAGE: &str = include_str!("task/Alerts.tsx");
+const STORIES: &str = include_str!("task/Alerts.stories.tsx");
 
 #[test]
 fn a_settings_page_is_built_until_the_loop_says_done() {
     let (_turn, project) = (turn(), project(INTERNAL));
-    let agent = Stdio::start(project.binary().args(["--toolsets", "docs,dev,test,scenarios"]));
+    let agent = Stdio::start(&mut project.binary());
     let is_done = || {
         serde_json::from_str::<Value>(&agent.text("get_loop_status", json!({}))).unwrap()["done"]
             == true

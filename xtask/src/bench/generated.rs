@@ -3,6 +3,10 @@
 use std::path::Path;
 use std::{fs, io};
 
+/// How many components bring the example to 106.
+pub(super) const FOR_A_HUNDRED: usize = 92;
+pub(super) const FIRST_COMPONENT: &str = "src/generated/AccountCard/AccountCard.tsx";
+
 const COMPONENT: &str = r#"import { useState, type HTMLAttributes } from 'react';
 
 import { Badge } from '../../components/Badge/Badge';
