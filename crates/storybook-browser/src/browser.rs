@@ -11,14 +11,11 @@ use tokio::sync::OnceCell;
 use url::Url;
 
 use crate::look::Album;
-use crate::preview::{Lease, Pool, Target, Wanted, find_axe};
-use crate::storybook::{Index, has_other_files, with_unindexed};
+use crate::preview::{Lease, Pool, Wanted, find_axe};
+use crate::storybook::{INDEX_LAG, Served, with_unindexed};
 use crate::{Error, Result, StoryResult, Storybook, TestRun, Verdict};
 
-/// For this long after a save, a dev server's index may still describe the old files.
-const INDEX_LAG: Duration = Duration::from_secs(5);
-/// It usually has caught up by then.
-const USUAL_INDEX_LAG: Duration = Duration::from_millis(1500);
+const INDEX_POLL: Duration = Duration::from_millis(200);
 
 /// How the browser is run.
 #[derive(Debug, Clone)]
@@ -75,31 +72,26 @@ impl StoryBrowser {
     /// `from_source` is the index as read from the project's files, or empty. It stands in for the dev server's own
     /// where that is behind a save, or is broken by one bad file.
     pub async fn visit(&self, from_source: &[IndexEntry]) -> Result<Visit<'_>> {
-        let served = async || {
-            let url = self.storybook.url().await?;
-            match Index::fetch(&self.storybook, &url).await {
-                Ok(index) => Ok((url, index.into_stories(), None)),
-                Err(Error::Index(problem)) if !from_source.is_empty() => {
-                    Ok((url, Vec::new(), Some(problem)))
+        let read_index = |url| async move {
+            match Served::fetch(&self.storybook, url).await? {
+                Served { problem: Some(problem), .. } if from_source.is_empty() => {
+                    Err(Error::Index(problem))
                 }
-                Err(error) => Err(error),
+                index => Ok(index),
             }
         };
+        let served = || self.storybook.with_url(read_index);
         let saved = async { Ok(self.last_save().await) };
         let (mut index, saved_at, _) = tokio::try_join!(served(), saved, self.pool.chromium())?;
-        // Only the dev server knows about the files that are not read from source, such as Svelte's.
-        if let Ok(lag) = (saved_at + USUAL_INDEX_LAG).duration_since(SystemTime::now())
-            && self.storybook.project().is_some()
-            && has_other_files(&index.1, from_source)
-        {
-            tokio::time::sleep(lag).await;
+        while self.storybook.project().is_some() && index.may_be_behind(from_source, saved_at) {
+            tokio::time::sleep(INDEX_POLL).await;
             index = served().await?;
         }
-        let (url, mut stories, index_problem) = index;
+        let Served { url, mut stories, problem: index_problem } = index;
         if index_problem.is_some() || SystemTime::now() < saved_at + INDEX_LAG {
             stories = with_unindexed(stories, from_source);
         }
-        Ok(Visit { browser: self, target: Target { url, saved_at }, stories, index_problem })
+        Ok(Visit { browser: self, url, saved_at, stories, index_problem })
     }
 
     /// The most recent result of each story that has run, by story id.
@@ -132,7 +124,8 @@ impl StoryBrowser {
 /// The Storybook as it is at the start of one request. Whatever was saved before that is what gets shown.
 pub struct Visit<'a> {
     pub(crate) browser: &'a StoryBrowser,
-    target: Target,
+    url: Url,
+    saved_at: SystemTime,
     stories: Vec<IndexEntry>,
     index_problem: Option<String>,
 }
@@ -140,7 +133,7 @@ pub struct Visit<'a> {
 impl Visit<'_> {
     /// The Storybook's address.
     pub fn url(&self) -> &Url {
-        &self.target.url
+        &self.url
     }
 
     /// Its stories, without docs pages.
@@ -158,6 +151,6 @@ impl Visit<'_> {
     }
 
     pub(crate) async fn lease(&self, wanted: Wanted<'_>) -> Result<Lease> {
-        self.pool().lease(&self.target, wanted).await
+        self.pool().lease(self.saved_at, wanted).await
     }
 }

@@ -1,4 +1,4 @@
-//! Child processes that never outlive us.
+//! The browser and the dev server as child processes, whose last lines say why one did not start.
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use parking_lot::Mutex;
-use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use regex::Regex;
 use tempfile::TempDir;
+use tethered_process::Tethered;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::Command;
 use tokio::task::JoinSet;
@@ -23,21 +23,11 @@ const LINE_BYTES: u64 = 500;
 static NOISE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[│\s]*(at |\((file|node):|$)").expect("the pattern is valid"));
 
-/// Runs the arguments beside a watcher that ends the whole process group when our end of its standard input closes.
-/// Unlike a destructor, that also happens when we are killed.
-#[cfg(unix)]
-const WATCHDOG: &str = r#"
-exec 3<&0 </dev/null
-(trap '' TERM; read -r _ <&3; kill 0; sleep 1; rm -rf -- "$0"; kill -KILL 0) >/dev/null 2>&1 &
-exec "$@" 3<&-
-"#;
-
 /// A process and its descendants, which end when this is dropped.
 pub(crate) struct Child {
-    process: Box<dyn ChildWrapper>,
+    process: Tethered,
     output: Arc<Mutex<VecDeque<String>>>,
     readers: JoinSet<()>,
-    _scratch: TempDir,
 }
 
 impl Child {
@@ -47,39 +37,26 @@ impl Child {
         configure: impl FnOnce(&mut Command, &std::path::Path),
     ) -> io::Result<Self> {
         let scratch = TempDir::with_prefix("storybook-mcp-")?;
-        #[cfg(unix)]
-        let mut command = {
-            let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", WATCHDOG]).arg(scratch.path()).arg(program);
-            shell
-        };
-        #[cfg(windows)]
         let mut command = Command::new(program);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         configure(&mut command, scratch.path());
-
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::tokio::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
-        let mut process = command.spawn()?;
+        let mut process = Tethered::spawn_with_scratch(command, scratch)?;
 
         let output = Arc::default();
         let mut readers = JoinSet::new();
         readers.spawn(keep_last_lines(
-            process.stdout().take().expect("stdout is piped"),
+            process.stdout().expect("stdout is piped"),
             Arc::clone(&output),
         ));
         readers.spawn(keep_last_lines(
-            process.stderr().take().expect("stderr is piped"),
+            process.stderr().expect("stderr is piped"),
             Arc::clone(&output),
         ));
-        Ok(Self { process, output, readers, _scratch: scratch })
+        Ok(Self { process, output, readers })
     }
 
     pub(crate) fn has_exited(&mut self) -> bool {
-        !matches!(self.process.inner_mut().try_wait(), Ok(None))
+        self.process.has_exited()
     }
 
     /// Waits until the process has printed all that it will.

@@ -5,6 +5,7 @@ use addon_mcp::{
     describe_failure,
 };
 use anyhow::{Context, anyhow};
+use atomic_write_file::AtomicWriteFile;
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
@@ -107,10 +108,9 @@ fn write_junit(report: &TestReport, path: &std::path::Path) -> anyhow::Result<()
     let path = std::path::absolute(path)?;
     let folder = path.parent().context("It is not a file")?;
     std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    let mut file = AtomicWriteFile::open(&path)?;
     file.write_all(junit(report).to_string()?.as_bytes())?;
-    file.persist(&path)?;
-    Ok(())
+    Ok(file.commit()?)
 }
 
 /// One suite for each story file, and one of errors for what could not run.

@@ -12,7 +12,7 @@ use storybook_catalog::{
 use storybook_mcp::{Call, Reply, Tool, ToolError, ToolResult, ToolSpec};
 use validator::Validate;
 
-use super::{Stage, report::describe_failure, scene::Window};
+use super::{Stage, findings::describe_failure, scene::Window};
 use crate::dev::selector::Selector;
 
 const NARROW: &str = "; pass a `selector` to see one part";
@@ -83,14 +83,19 @@ fn sections(page: &Inspection, query: &Query) -> Vec<String> {
             ));
         }
         // With a match, the question was about that element.
-        if page.elements.is_empty() {
-            sections.push(format!(
-                "## Accessibility Tree\n{}",
-                first_lines(&page.accessibility_tree, 4500, NARROW)
-            ));
-        }
-        sections
-            .push(format!("## HTML\n{}", fenced("html", &first_lines(&page.html, 5000, NARROW))));
+        let (heading, budget) = if page.elements.is_empty() {
+            let tree = first_lines(&page.accessibility_tree, 4500, NARROW);
+            sections.push(format!("## Accessibility Tree\n{tree}"));
+            ("HTML, without layout wrappers", 2500)
+        } else {
+            ("HTML", 5000)
+        };
+        let html = fenced("html", &first_lines(&page.html, budget, NARROW));
+        sections.push(format!("## {heading}\n{html}"));
+    }
+    if page.console.is_empty() && page.failed_requests.is_empty() {
+        sections.push("No console output and no failed request.".to_owned());
+        return sections;
     }
     let messages = page
         .console

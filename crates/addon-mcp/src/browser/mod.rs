@@ -1,5 +1,6 @@
 //! The tools that need a real browser: the `test` toolset, and the seeing half of `dev`.
 
+mod findings;
 mod inspect;
 mod preview;
 mod preview_app;
@@ -17,7 +18,8 @@ use std::sync::Arc;
 use storybook_mcp::Toolset;
 
 pub use self::{
-    report::{Detail, TestReport, describe_failure},
+    findings::describe_failure,
+    report::{Detail, TestReport},
     selection::{Shard, TestSelection},
     stage::Stage,
 };

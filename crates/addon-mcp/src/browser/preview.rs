@@ -104,10 +104,12 @@ impl PreviewStories {
             call.note("The source has manifests but no Storybook to open, so these links will not load. Start the server with --storybook-url.");
         }
         own.ok_or_else(|| {
-            ToolError::new(format!(
-                "No URL is known for the Storybook `{}`. Start the server with --storybook-url.",
-                source.id
-            ))
+            let id = &source.id;
+            let remedy = match is_main {
+                true => "Say where it runs with --storybook-url, or give the project or a built Storybook as --source.".to_owned(),
+                false => format!("Give its published address, as in --source {id}=https://example.com/."),
+            };
+            ToolError::new(format!("The source `{id}` has manifests but no Storybook to open. {remedy}"))
         })
     }
 }

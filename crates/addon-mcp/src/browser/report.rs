@@ -2,18 +2,16 @@
 
 use std::fmt::Write;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
-use storybook_browser::{Failure, StoryResult, TestRun, Verdict, Violation, ViolationNode};
-use storybook_catalog::{
-    IndexEntry,
-    render::fenced,
-    text::{counted, one_line, shorten},
+use storybook_browser::{StoryResult, TestRun, Verdict};
+use storybook_catalog::text::{one_line, shorten};
+
+use super::findings::{
+    MESSAGE_BYTES, count_rule, describe_failure, describe_rule, grouped, id_list,
 };
 
-const MESSAGE_BYTES: usize = 1200;
-const ID_LIST_BYTES: usize = 400;
-const ELEMENTS_PER_RULE: usize = 5;
+/// Beyond this many stories, what fails nothing is only counted.
+const LARGE_RUN: usize = 40;
 /// Kept back from the budget for headings and for naming what is left out.
 const RESERVE: usize = 4000;
 
@@ -57,12 +55,13 @@ impl TestReport {
         if self.run.built_at.is_some() && !self.run.stories.is_empty() {
             text.push_str("\nThis is a static build: edits made since it was built are not in it.");
         }
+        let is_brief = detail == Detail::Minimal && self.run.stories.len() > LARGE_RUN;
         let sections = [
             self.missing(),
             self.failures(),
-            self.violations(true),
-            self.violations(false),
-            self.noise(),
+            self.violations(true, false),
+            self.violations(false, is_brief),
+            self.noise(is_brief),
             self.passing(detail),
         ];
         for Section { heading, items } in
@@ -185,7 +184,7 @@ impl TestReport {
         Section { heading: "Failing Stories", items: items.collect() }
     }
 
-    fn violations(&self, enforced: bool) -> Section<'_> {
+    fn violations(&self, enforced: bool, is_brief: bool) -> Section<'_> {
         let found = self.run.stories.iter().flat_map(|result| {
             let violations = result
                 .a11y
@@ -194,26 +193,40 @@ impl TestReport {
                 .flat_map(|it| &it.violations);
             violations.map(|violation| (&violation.rule, (&*result.story.id, violation)))
         });
+        let describe = if is_brief { count_rule } else { describe_rule };
         let items = grouped(found)
             .into_values()
-            .map(|rule| (rule.iter().map(|(id, _)| *id).collect(), describe_rule(&rule)));
-        let heading = if enforced { "Accessibility Violations" } else { "Accessibility Warnings" };
+            .map(|rule| (rule.iter().map(|(id, _)| *id).collect(), describe(&rule)));
+        let heading = match (enforced, is_brief) {
+            (true, _) => "Accessibility Violations",
+            (false, false) => "Accessibility Warnings",
+            (false, true) => "Accessibility Warnings (run fewer stories for details)",
+        };
         Section { heading, items: items.collect() }
     }
 
-    fn noise(&self) -> Section<'_> {
+    fn noise(&self, is_brief: bool) -> Section<'_> {
         let errors = self.with_verdict(Verdict::Passed).flat_map(|result| {
             result
                 .console_errors
                 .iter()
                 .map(|error| (shorten(&one_line(error), 300).into_owned(), &*result.story.id))
         });
+        let heading = "Console Errors in Passing Stories";
+        if is_brief {
+            let ids = errors.map(|(_, id)| id).dedup().collect_vec();
+            let text = format!("Run them alone to read the errors: {}", id_list(&ids));
+            return Section {
+                heading,
+                items: Vec::from_iter((!ids.is_empty()).then_some((ids, text))),
+            };
+        }
         let items = grouped(errors).into_iter().map(|(error, ids)| {
             let ids = ids.into_iter().dedup().collect_vec();
             let text = format!("- {}: {error}", id_list(&ids));
             (ids, text)
         });
-        Section { heading: "Console Errors in Passing Stories", items: items.collect() }
+        Section { heading, items: items.collect() }
     }
 
     fn passing(&self, detail: Detail) -> Section<'_> {
@@ -238,95 +251,12 @@ impl TestReport {
     }
 }
 
-/// Groups in the order of their first members.
-fn grouped<K: std::hash::Hash + Eq, V>(pairs: impl Iterator<Item = (K, V)>) -> IndexMap<K, Vec<V>> {
-    let mut groups: IndexMap<K, Vec<V>> = IndexMap::new();
-    pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
-    groups
-}
-
-/// As many ids as make a short line, and the number of the rest.
-fn id_list(ids: &[&str]) -> String {
-    let mut bytes = 0;
-    let shown = ids.iter().take_while_inclusive(|id| {
-        bytes += id.len() + 2;
-        bytes < ID_LIST_BYTES
-    });
-    let shown = shown.collect_vec();
-    match ids.len() - shown.len() {
-        0 => shown.iter().join(", "),
-        more => format!("{} and {more} more", shown.iter().format(", ")),
-    }
-}
-
-/// The phase and step, the message, and the places in the project's files.
-pub fn describe_failure(story: &IndexEntry, failure: &Failure) -> String {
-    let step = failure
-        .step
-        .as_ref()
-        .map(|step| format!(", step {:?}", shorten(step, 200)))
-        .unwrap_or_default();
-    let mut text = format!(
-        "Failed in {}{step}:\n{}",
-        failure.phase,
-        fenced("", &shorten(&failure.message, MESSAGE_BYTES))
-    );
-    let story_file = story.import_path.trim_start_matches("./");
-    let in_story_file = failure.places.iter().position(|place| place.file == story_file);
-    // The frames outside the first one in the story file are only the steps around it.
-    for place in
-        &failure.places[..in_story_file.map_or(failure.places.len(), |position| position + 1)]
-    {
-        let _ = write!(text, "\nat {place}: {}", place.code);
-    }
-    if in_story_file.is_none() {
-        let _ = write!(text, "\nin {story_file}, story {:?}", story.name);
-    }
-    text
-}
-
-fn describe_rule(found: &[(&str, &Violation)]) -> String {
-    let Violation { rule, impact, help, help_url, .. } = found[0].1;
-    let mut text = format!("\n### {rule} ({impact}): {help}\n{help_url}");
-    let nodes = found.iter().flat_map(|(id, violation)| {
-        violation.nodes.iter().map(|node| ((&node.html, &node.fix), (*id, node)))
-    });
-    let elements = grouped(nodes).into_values().collect_vec();
-    let mut last_fix = "";
-    for element in elements.iter().take(ELEMENTS_PER_RULE) {
-        let ViolationNode { selector, html, fix } = element[0].1;
-        let ids = id_list(&element.iter().map(|(id, _)| *id).dedup().collect_vec());
-        let _ = write!(
-            text,
-            "\n- {ids}\n  Element: {}\n  Selector: {}",
-            one_line(html),
-            shorten(selector, 200)
-        );
-        if std::mem::replace(&mut last_fix, fix) != fix {
-            let _ = write!(text, "\n  {}", shorten(&fix_on_one_line(fix), 600));
-        }
-    }
-    if let Some(rest) = elements.get(ELEMENTS_PER_RULE..).filter(|rest| !rest.is_empty()) {
-        let ids = id_list(&rest.iter().flatten().map(|(id, _)| *id).unique().collect_vec());
-        let _ = write!(
-            text,
-            "\n- and {}, in {ids}",
-            counted(rest.len(), "more element", "more elements")
-        );
-    }
-    text
-}
-
-/// axe writes a heading that ends in a colon, then one indented line for each remedy.
-fn fix_on_one_line(fix: &str) -> String {
-    fix.lines().map(str::trim).filter(|line| !line.is_empty()).join("; ").replace(":;", ":")
-}
-
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
 
-    use storybook_browser::Phase;
+    use storybook_browser::{A11yReport, Failure, Phase, Violation, ViolationNode};
+    use storybook_catalog::IndexEntry;
 
     use super::*;
 
@@ -339,7 +269,6 @@ mod tests {
         let run = TestRun {
             started_at: Default::default(),
             duration: Duration::ZERO,
-            storybook_url: "http://localhost/".parse().unwrap(),
             built_at: None,
             a11y: true,
             stories: stories.collect(),
@@ -353,6 +282,26 @@ mod tests {
             .to_text(Detail::Minimal, 16_000);
         assert_eq!(text.matches("Button broke").count(), 1);
         assert!(text.starts_with("Failed: 500 failed") && text.ends_with(" more"), "{text}");
+    }
+
+    #[test]
+    fn a_large_run_only_counts_its_warnings() {
+        let text = |count| {
+            let mut report = report(std::iter::repeat_n(String::new(), count));
+            for result in &mut report.run.stories {
+                let nodes = vec![ViolationNode { html: "<img>".into(), ..Default::default() }];
+                let violation = Violation { rule: "image-alt".into(), nodes, ..Default::default() };
+                result.a11y =
+                    Some(A11yReport { violations: vec![violation], ..Default::default() });
+                result.console_errors = vec!["Mind the key".into()];
+                (result.verdict, result.failure) = (Verdict::Passed, None);
+            }
+            report.to_text(Detail::Minimal, 16_000)
+        };
+        let (small, large) = (text(2), text(100));
+        assert!(small.contains("<img>") && small.contains("Mind the key"), "{small}");
+        assert!(large.contains("- image-alt: 100 stories, such as story--0"), "{large}");
+        assert!(!large.contains("<img>") && !large.contains("Mind the key"), "{large}");
     }
 
     #[test]

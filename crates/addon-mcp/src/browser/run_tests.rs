@@ -10,6 +10,8 @@ use validator::Validate;
 use super::{Detail, Stage, TestSelection};
 use crate::dev::selector::{Selector, without_overrides};
 
+const CHANGED: &str = "get-changed-stories";
+
 pub(super) struct RunStoryTests(pub(super) Arc<Stage>);
 
 #[derive(Deserialize, JsonSchema, Validate)]
@@ -85,6 +87,12 @@ impl Tool for RunStoryTests {
             }
         };
         let report = tokio::join!(testing, telling).0?;
+        if selection.changed.is_some() && report.run.stories.is_empty() && call.has_tool(CHANGED) {
+            call.note(format!(
+                "{} names any changed file that no story reaches.",
+                call.tool_name(CHANGED)
+            ));
+        }
         Ok(Reply::text(report.to_text(input.reporter.unwrap_or_default(), REPLY_BUDGET))
             .failed(report.has_failed()))
     }

@@ -9,7 +9,7 @@ use storybook_catalog::text::shorten;
 use storybook_mcp::{Call, Reply, Tool, ToolError, ToolResult, ToolSpec};
 use validator::Validate;
 
-use super::{Stage, report::describe_failure, scene::Window};
+use super::{Stage, findings::describe_failure, scene::Window};
 use crate::dev::selector::Selector;
 
 const WARNINGS_SHOWN: usize = 3;

@@ -56,6 +56,10 @@ impl Page {
         self.browser.connection.is_live(&self.session)
     }
 
+    pub(crate) fn browser_is_alive(&self) -> bool {
+        self.browser.is_alive()
+    }
+
     /// Sends a protocol command at once.
     pub(crate) fn send(
         &self,

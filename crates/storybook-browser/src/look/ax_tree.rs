@@ -7,8 +7,17 @@ use serde::Deserialize;
 use serde_json::Value;
 
 /// Roles that only wrap or lay out their children.
-const SILENT_ROLES: [&str; 7] =
-    ["RootWebArea", "generic", "none", "LabelText", "MenuListPopup", "LineBreak", "ListMarker"];
+const SILENT_ROLES: [&str; 9] = [
+    "RootWebArea",
+    "generic",
+    "none",
+    "paragraph",
+    "LabelText",
+    "Legend",
+    "MenuListPopup",
+    "LineBreak",
+    "ListMarker",
+];
 
 /// States that mean something even when they are false.
 const TWO_WAY_STATES: [&str; 3] = ["checked", "expanded", "pressed"];

@@ -1,8 +1,6 @@
-// Waits for a story to come to rest, and finds the part of the page that it draws on.
+// Finds the part of the page that a story draws on.
 {
   const MARGIN = 16;
-  const PATIENCE = 3000;
-  const MOVEMENT_PATIENCE = 1500;
   const REPLACED = 'img, svg, canvas, video, iframe, object, embed, input, select, textarea, progress, meter, hr, li';
 
   driver.childrenOf = (element) => [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes];
@@ -11,39 +9,6 @@
     [...document.body.children].filter(
       (element) => !element.matches('.sb-wrapper, #storybook-docs, script, style, [id^=storybook-a11y]'),
     );
-
-  /** Storybook stops CSS animations, but not those that scripts start. @param {Animation} animation */
-  function stop(animation) {
-    if (animation.playState !== 'running' || animation.timeline !== document.timeline) return;
-    if (Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate !== 0)
-      return animation.finish();
-    animation.pause();
-    animation.currentTime = 0;
-  }
-
-  driver.settle = async () => {
-    const images = [...document.images].map((image) => {
-      image.loading = 'eager';
-      return image.decode();
-    });
-    await Promise.race([Promise.allSettled([document.fonts.ready, ...images]), driver.sleep(PATIENCE)]);
-    let changed = true;
-    const observer = new MutationObserver(() => (changed = true));
-    observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
-    let isPatient = true;
-    void driver.sleep(MOVEMENT_PATIENCE).then(() => (isPatient = false));
-    while (changed) {
-      changed = false;
-      document.getAnimations().forEach(stop);
-      await driver.nextFrame();
-      await driver.sleep(0);
-      changed &&= isPatient;
-    }
-    observer.disconnect();
-    // A blinking caret would make two pictures of the same thing differ.
-    document.documentElement.style.caretColor = 'transparent';
-    return driver.outcome();
-  };
 
   /** @param {CSSStyleDeclaration} style */
   const decorates = (style) =>

@@ -7,6 +7,8 @@ interface Driver {
   // Called from Rust.
   boot(): Promise<{ problem?: string; transient: boolean; builtAt?: string }>;
   whenOutdated(): Promise<unknown>;
+  /** Waits for the dev server to report a change, and says whether that has put the page out of date. */
+  nextNotice(): Promise<boolean>;
   importStory(entry: { id: string; importPath: string }, overrides: Overrides): Promise<Size | null>;
   render(): Promise<Outcome>;
   settle(): Promise<Outcome>;
@@ -21,17 +23,29 @@ interface Driver {
 
   // builder.js
   outdated: boolean;
+  isViteDevServer?: boolean;
+  loadedScripts(): string[];
   linkedFiles(): string[];
   loadedModules(): Set<string>;
   pathOf(url: string): string;
   explainImportFailure(message: string): Promise<{ message: string; transient: boolean }>;
+  stackOf(error: any): string | undefined;
 
   // leftovers.js
   sleep(milliseconds: number): Promise<void>;
   nextFrame(): Promise<void>;
+  awaitsFrame(): boolean;
   rememberCleanPage(): void;
   keepingModuleSetup<T>(load: () => Promise<T>): Promise<T>;
   removeLeftovers(): Promise<string[]>;
+
+  // module-state.js
+  rememberModuleState(): Promise<void>;
+  changedModules(): string[];
+
+  // uncaught.js
+  countErrorListeners(): number;
+  discountPlayListeners(): void;
 
   // stylesheets.js
   rememberPreviewModules(): void;
@@ -40,12 +54,21 @@ interface Driver {
   // recorder.js
   recording: Recorder;
   startRecording(): Recorder;
+
+  // messages.js
   clip(text: string, length: number): string;
+  plain(text: string): string;
+  describe(value: unknown): string;
+  messageOf(error: any): string;
+
+  // motion.js
+  isMoving(): boolean;
+  comeToRest(): Promise<void>;
 
   // a11y.js
   wantsA11y(story: Story): boolean;
   a11yParameters(own: Settings | undefined, enabled: boolean): Settings;
-  summarizeAxe(results: AxeResults, enforced: boolean): object;
+  recordAxe(results: AxeResults, enforced: boolean): Promise<void>;
 
   // viewport.js
   viewportOf(parameters: Settings, globals: Settings): Size;
@@ -53,6 +76,8 @@ interface Driver {
   // story.js
   story: Story;
   isShowing: boolean;
+  /** The preview is ready, and no story file has been imported. */
+  isBlank: boolean;
   root(): HTMLElement;
   loadStory(id: string): Promise<Story>;
 
@@ -66,10 +91,12 @@ interface Recorder {
   phase: string;
   warnings: string[];
   console: ConsoleMessage[];
-  uncaught: (ErrorEvent | PromiseRejectionEvent)[];
+  uncaught: Uncaught[];
   ignoresUncaught: boolean;
   transient: boolean;
   awaitsAxe: boolean;
+  /** Something was animated when axe began. */
+  wasMoving: boolean;
   a11y: object | undefined;
   finished: PromiseWithResolvers<unknown>;
   fail(phase: string, error: unknown): void;
@@ -82,6 +109,7 @@ type Box = { left: number; top: number; right: number; bottom: number };
 type Overrides = { args: Settings; globals: Settings; play: boolean; a11y: boolean };
 type Failure = { phase: string; step?: string; message: string; stack: string };
 type Step = { name: string; depth: number; status: string; durationMs: number };
+type Uncaught = { event: Event; error: unknown };
 type ConsoleMessage = { level: string; text: string };
 type Outcome = { failure?: Failure; steps: Step[]; console: ConsoleMessage[] };
 
@@ -91,9 +119,10 @@ type Outcome = { failure?: Failure; steps: Step[]; console: ConsoleMessage[] };
 type Settings = Record<string, any>;
 type StoryPart = (context: unknown) => Promise<unknown>;
 type StoryReport = { type: string; status: string; result: AxeResults & { error?: unknown } };
-type ViteError = { id?: string; message: string; frame?: string };
-type AxeNode = { target: (string | string[])[]; html?: string; failureSummary?: string };
-type AxeRule = { id: string; impact?: string; help: string; helpUrl: string; nodes: AxeNode[] };
+type ViteError = { id?: string; message: string; frame?: string; plugin?: string };
+type ViteMessage = { type: string; err: ViteError; updates: { acceptedPath: string }[] };
+type AxeNode = { target: (string | string[])[]; html?: string; element?: Element; failureSummary?: string };
+type AxeRule = { id: string; impact?: string; help: string; nodes: AxeNode[] };
 type AxeResults = { violations: AxeRule[]; passes?: AxeRule[]; incomplete?: AxeRule[] };
 
 interface Story {
@@ -111,6 +140,7 @@ interface Story {
 
 interface StoryStore {
   loadStory(which: { storyId: string }): Promise<Story>;
+  cleanupStory(story: Story): unknown;
   storyIndex: { entries: Record<string, object> };
   args: { argsByStoryId: Record<string, Settings> };
   userGlobals?: { globals: Settings };

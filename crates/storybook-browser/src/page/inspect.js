@@ -24,17 +24,29 @@
     return `<${element.localName}${attributes.join('')}>`;
   };
 
-  /** One line for each element, or two around its children. @param {Node} node @param {string} indent @param {string[]} lines */
-  function writeHtml(node, indent, lines) {
+  /** An element that only lays out other elements. @param {Element} element */
+  const isWrapper = (element) =>
+    element.matches('div, span') &&
+    element.childElementCount > 0 &&
+    element.getAttributeNames().every((name) => name === 'class' || name === 'style');
+
+  /**
+   * One line for each element, or two around its children.
+   * @param {Node} node @param {string} indent @param {string[]} lines @param {boolean} withWrappers
+   * @returns {void}
+   */
+  function writeHtml(node, indent, lines, withWrappers) {
     if (lines.length > MAX_LINES) return;
     if (node instanceof Text && node.data.trim())
       lines.push(indent + escaped(driver.clip(node.data.trim().replace(/\s+/g, ' '), 200)));
     if (!(node instanceof Element) || node.matches('script, style')) return;
+    if (!withWrappers && isWrapper(node))
+      return driver.childrenOf(node).forEach((child) => writeHtml(child, indent, lines, false));
     const [open, close] = [driver.openingTag(node), `</${node.localName}>`];
     const start = lines.push(indent + open);
     if (node.matches(VOID_TAGS)) return;
     if (node instanceof SVGElement || indent.length > MAX_DEPTH) lines.push('…');
-    else for (const child of driver.childrenOf(node)) writeHtml(child, `${indent} `, lines);
+    else for (const child of driver.childrenOf(node)) writeHtml(child, `${indent} `, lines, withWrappers);
     const inner = lines.length - start;
     if (inner === 0) lines[start - 1] += close;
     else if (inner === 1 && !lines[start].trimStart().startsWith('<'))
@@ -83,7 +95,7 @@
       .flatMap((element) => (element === driver.root() ? driver.childrenOf(element) : [element]));
     /** @type {string[]} */
     const lines = [];
-    for (const node of shown.length > 0 ? shown : story) writeHtml(node, '', lines);
+    for (const node of shown.length > 0 ? shown : story) writeHtml(node, '', lines, shown.length > 0);
     return {
       html: lines.join('\n'),
       matches: found.length,

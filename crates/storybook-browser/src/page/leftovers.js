@@ -12,6 +12,7 @@
   /** @type {Set<number>} */
   const frames = new Set();
   let usedDatabase = false;
+  driver.awaitsFrame = () => frames.size > 0;
 
   for (const name of /** @type {const} */ (['setTimeout', 'setInterval'])) {
     window[name] = new Proxy(window[name], {
@@ -74,6 +75,7 @@
     elements: new Set([...document.head.children, ...document.body.children]),
     globals: new Set(Object.keys(window)),
     fakeable: fakeable(),
+    errorListeners: driver.countErrorListeners(),
     cookie: document.cookie,
     address: location.href,
   });
@@ -121,6 +123,8 @@
         .filter(([name, value]) => value !== clean.fakeable[name])
         .map(([name]) => `a replaced ${name}`),
       ...strays.filter((element) => !clean.elements.has(element)).map(driver.openingTag),
+      ...driver.changedModules().map((path) => `changed state in ${path}`),
+      ...(driver.countErrorListeners() === clean.errorListeners ? [] : ['a listener for errors']),
       ...(frames.size > 0 ? ['an animation loop'] : []),
       ...(usedDatabase ? ['a database'] : []),
       ...(document.cookie === clean.cookie ? [] : ['a cookie']),

@@ -1,34 +1,9 @@
 // Records what happens while a story is shown: its first failure, its steps and its console.
 {
   const MAX_MESSAGES = 50;
-  const MAX_TEXT = 4000;
-  const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[0-9;]*m`, 'g');
+  const { plain, describe } = driver;
   const now = performance.now.bind(performance);
   Error.stackTraceLimit = 30;
-
-  driver.clip = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text).toWellFormed();
-  const plain = (/** @type {string} */ text) => driver.clip(text.replace(COLOUR_CODE, '').trim(), MAX_TEXT);
-
-  /** @param {unknown} value */
-  const describe = (value) => {
-    if (value instanceof Element) return driver.openingTag(value);
-    try {
-      return typeof value === 'object' && !(value instanceof Error) ? JSON.stringify(value) : String(value);
-    } catch {
-      return Object.prototype.toString.call(value);
-    }
-  };
-
-  /** @param {any} error */
-  const messageOf = (error) => {
-    if (typeof error?.message !== 'string') return describe(error);
-    const message = error.name && error.name !== 'Error' ? `${error.name}: ${error.message}` : error.message;
-    // Assertions shorten large values in their message.
-    const isShortened = error.showDiff && message.includes('…');
-    return isShortened
-      ? `${message}\nExpected: ${describe(error.expected)}\nReceived: ${describe(error.actual)}`
-      : message;
-  };
 
   class Recording {
     /** @type {Failure | undefined} */
@@ -39,7 +14,7 @@
     console = [];
     /** @type {string[]} */
     warnings = [];
-    /** @type {(ErrorEvent | PromiseRejectionEvent)[]} */
+    /** @type {Uncaught[]} */
     uncaught = [];
     /** @type {Step[]} */
     openSteps = [];
@@ -49,6 +24,7 @@
     ignoresUncaught = false;
     transient = false;
     awaitsAxe = false;
+    wasMoving = false;
     /** @type {object | undefined} */
     a11y;
     finished = Promise.withResolvers();
@@ -63,7 +39,7 @@
       this.failure ??= {
         phase,
         step,
-        message: plain(messageOf(error)),
+        message: driver.messageOf(error),
         stack: String(error?.stack ?? '').toWellFormed(),
       };
     }
@@ -88,9 +64,8 @@
     }
 
     outcome() {
-      const uncaught = this.uncaught.find((event) => !event.defaultPrevented);
-      if (uncaught && !this.ignoresUncaught)
-        this.fail('unhandled', 'reason' in uncaught ? uncaught.reason : uncaught.error);
+      const uncaught = this.uncaught.find(({ event }) => !event.defaultPrevented);
+      if (uncaught && !this.ignoresUncaught) this.fail('unhandled', uncaught.error);
       const { failure, steps, warnings, transient } = this;
       // Storybook and React log the error that the failure already tells.
       const headline = failure?.message.split('\n')[0].replace(/^\w*Error: /, '');
@@ -122,26 +97,16 @@
   for (const level of /** @type {const} */ (['log', 'info', 'warn', 'error'])) {
     console[level] = (first, ...rest) => {
       const { console } = driver.recording;
-      if (console.filter((message) => message.level === level).length >= MAX_MESSAGES) return;
+      const hasRoom = (/** @type {string} */ kind) => console.filter((it) => it.level === kind).length < MAX_MESSAGES;
+      if (!hasRoom(level)) return;
       const fill = (/** @type {string} */ slot) =>
         rest.length === 0 ? slot : slot === '%c' ? (rest.shift(), '') : describe(rest.shift());
       const start = typeof first === 'string' ? first.replace(/%[sdifoOc]/g, fill) : describe(first);
-      console.push({ level, text: plain([start, ...rest.map(describe)].join(' ')) });
+      const text = plain([start, ...rest.map(describe)].join(' '));
+      // Vue warns of what React logs as an error, such as a wrong prop, and then names every component around it.
+      if (text.startsWith('[Vue warn]') && hasRoom('error'))
+        console.push({ level: 'error', text: text.split(/(?= at <)/, 2).join('') });
+      else console.push({ level, text });
     };
   }
-
-  // An error event without an error is the browser's own remark, such as the one about ResizeObserver loops.
-  addEventListener('error', (event) => event.error != null && driver.recording.uncaught.push(event));
-  addEventListener('unhandledrejection', (event) => driver.recording.uncaught.push(event));
-
-  navigation.addEventListener('navigate', (event) => {
-    if (event.destination.sameDocument || event.downloadRequest !== null || !driver.isShowing) return;
-    event.preventDefault();
-    const destination = event.destination.url.replace(location.origin, '');
-    driver.recording.fail('navigation', new Error(`The story tried to leave the page for ${destination}`));
-    driver.recording.finished.resolve(undefined);
-  });
-
-  // Nobody is there to answer, and an open dialog would stop the page.
-  Object.assign(window, { alert() {}, confirm: () => false, prompt: () => null, print() {} });
 }

@@ -77,28 +77,43 @@
     const { selectionStore } = preview();
     selectionStore.setSelection = (selection) => (selectionStore.selection = selection);
 
+    const cleanupStory = store().cleanupStory.bind(store());
+    store().cleanupStory = async (story) => {
+      try {
+        await cleanupStory(story);
+      } catch (error) {
+        driver.recording.fail('cleanup', error);
+      }
+    };
+
     const loadStory = store().loadStory.bind(store());
     driver.loadStory = (storyId) => loadStory({ storyId });
     store().loadStory = async (which) => (which.storyId === driver.story?.id ? driver.story : loadStory(which));
     projectGlobals = { ...userGlobals().globals };
     driver.rememberCleanPage();
     driver.rememberPreviewModules();
+    driver.isBlank = true;
   }
 
   const userGlobals = () => store().userGlobals ?? store().globals;
 
-  /** @param {() => void} conclude */
-  function finish(conclude) {
-    conclude();
-    driver.recording.finished.resolve(undefined);
+  /** @param {() => unknown} conclude */
+  async function finish(conclude) {
+    const { recording } = driver;
+    try {
+      await conclude();
+    } catch (error) {
+      recording.fail('afterEach', error);
+    }
+    recording.finished.resolve(undefined);
   }
 
   /** @param {StoryReport[]} reports */
-  function readReports(reports) {
+  async function readReports(reports) {
     const { recording } = driver;
     for (const { type, status, result } of reports) {
       if (type === 'a11y' && result.violations) {
-        recording.a11y = driver.summarizeAxe(result, driver.story.parameters.a11y.test !== 'todo');
+        await driver.recordAxe(result, driver.story.parameters.a11y.test !== 'todo');
       } else if (status === 'failed') {
         recording.fail('afterEach', result?.error ?? `The ${type} report failed.`);
       }
@@ -114,6 +129,8 @@
       part &&
       (async (/** @type {unknown} */ context) => {
         recording.phase = phase;
+        if (phase === 'play') driver.discountPlayListeners();
+        if (phase === 'afterEach') recording.wasMoving = checksA11y && driver.isMoving();
         try {
           return await part(context);
         } catch (error) {
@@ -159,25 +176,27 @@
   async function tearDown() {
     driver.isShowing = false;
     const render = preview().currentRender;
-    driver.recording.phase = 'cleanup';
     if (render && !render.torndown)
       await preview()
         .teardownRender(render)
-        .catch((error) => driver.recording.fail('cleanup', error));
+        .catch((error) => driver.recording.fail('unmount', error));
   }
 
+  // What goes wrong here is recorded apart, since it does not count against the story.
   driver.endStory = async () => {
+    driver.startRecording().phase = 'cleanup';
     await tearDown();
     return driver.outcome();
   };
 
   driver.importStory = async (entry, overrides) => {
+    driver.isBlank = false;
     await tearDown();
     const recording = driver.startRecording();
     try {
       store().storyIndex.entries[entry.id] = { subtype: 'story', ...entry };
       const story = await driver.keepingModuleSetup(() => driver.loadStory(entry.id));
-      await driver.useSheetsOf(entry.importPath);
+      await Promise.all([driver.useSheetsOf(entry.importPath), driver.rememberModuleState()]);
       warnOfUnknownGlobals(story, overrides);
       recording.ignoresUncaught = story.parameters.test?.dangerouslyIgnoreUnhandledErrors === true;
       checksA11y = overrides.a11y && driver.wantsA11y(story);
@@ -190,7 +209,7 @@
     } catch (/** @type {any} */ error) {
       const { message, transient } = await driver.explainImportFailure(String(error?.message ?? error));
       recording.transient = transient;
-      recording.fail('import', { message, stack: error?.stack });
+      recording.fail('import', { message, stack: driver.stackOf(error) });
       return null;
     }
   };

@@ -26,7 +26,8 @@
     if (!name || parameters.disable || parameters.disabled) return DEFAULT;
     const { width, height } = known[name]?.styles ?? {};
     if (width && height) return { width: toPixels(width, DEFAULT.width), height: toPixels(height, DEFAULT.height) };
-    if (name !== 'responsive')
+    // Older versions of Storybook use these names for no viewport.
+    if (name !== 'responsive' && name !== 'reset')
       driver.recording.warnings.push(`No viewport is named "${name}". Known: ${Object.keys(known).join(', ')}.`);
     return DEFAULT;
   };

@@ -1,6 +1,8 @@
 //! Storybook's preview (`iframe.html`) in a tab, driven through the scripts in `page/`.
 
 mod axe;
+mod document;
+mod driver;
 mod importer;
 mod outcome;
 mod pool;
@@ -11,5 +13,6 @@ mod tab;
 pub(crate) use axe::find_axe;
 pub use outcome::{ConsoleMessage, Failure, Phase, Place, Step, StepStatus, Viewport};
 pub(crate) use outcome::{Outcome, Overrides};
-pub(crate) use pool::{Lease, Pool, Target, Wanted};
+use pool::Target;
+pub(crate) use pool::{Lease, Pool, Wanted};
 pub(crate) use tab::Tab;

@@ -89,7 +89,9 @@ pub enum Phase {
     Play,
     /// An `afterEach` hook, or axe itself.
     AfterEach,
-    /// Unmounting, or what a hook returned to undo itself.
+    /// Unmounting an earlier story of the file.
+    Unmount,
+    /// What an earlier story's hook returned to undo itself.
     Cleanup,
     /// An exception or a rejection that nothing caught.
     Unhandled,
@@ -110,6 +112,7 @@ impl fmt::Display for Phase {
             Self::Render => "render",
             Self::Play => "play",
             Self::AfterEach => "afterEach",
+            Self::Unmount => "unmount",
             Self::Cleanup => "cleanup",
             Self::Unhandled => "unhandled error",
             Self::Navigation => "navigation",

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant, SystemTime};
 use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 use storybook_catalog::IndexEntry;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
 use url::Url;
 
 use super::Tab;
@@ -15,14 +16,15 @@ use super::saves::Saves;
 use crate::chromium::Chromium;
 use crate::{Error, Result, Settings, Storybook};
 
-/// Saves come in bursts, and so do calls. A page is reloaded ahead of need only after this much quiet.
-const QUIET: Duration = Duration::from_millis(150);
+/// Saves come in bursts. A story file is imported ahead of need only after this much quiet.
+const QUIET_AFTER_SAVES: Duration = Duration::from_millis(150);
+/// So do calls, and loading a spare page would slow the next one down.
+const QUIET_AFTER_CALLS: Duration = Duration::from_millis(300);
 
 /// The Storybook to show, and the save that it must include.
-#[derive(Clone)]
-pub(crate) struct Target {
-    pub(crate) url: Url,
-    pub(crate) saved_at: SystemTime,
+pub(super) struct Target {
+    pub(super) url: Url,
+    pub(super) saved_at: SystemTime,
 }
 
 /// What a tab is wanted for.
@@ -44,6 +46,7 @@ pub(crate) struct Pool {
     idle: Mutex<Vec<Tab>>,
     permits: Arc<Semaphore>,
     last_use: Mutex<Instant>,
+    released: Arc<Notify>,
 }
 
 impl Pool {
@@ -56,6 +59,7 @@ impl Pool {
             idle: Mutex::default(),
             permits: Arc::new(Semaphore::new(settings.tabs)),
             last_use: Mutex::new(Instant::now()),
+            released: Arc::default(),
             storybook,
             settings,
         })
@@ -90,19 +94,24 @@ impl Pool {
         Ok(chromium)
     }
 
-    /// Waits for a turn, and returns a tab whose preview is ready and holds the saved code.
+    /// Waits for a turn, and returns a tab whose preview is ready and holds what was saved at `saved_at`.
     pub(crate) async fn lease(
         self: &Arc<Self>,
-        target: &Target,
+        saved_at: SystemTime,
         wanted: Wanted<'_>,
     ) -> Result<Lease> {
         let permit =
             Arc::clone(&self.permits).acquire_owned().await.expect("the semaphore is never closed");
-        let tab = match self.ready_tab(target, wanted).await {
-            // The browser died while idle, and we learnt it only by using it.
-            Err(Error::TabLost) => self.ready_tab(target, wanted).await,
-            other => other,
-        }?;
+        let ready = |url| async move {
+            let target = Target { url, saved_at };
+            match self.ready_tab(&target, wanted).await {
+                // The browser died while idle, and we learnt it only by using it.
+                Err(Error::TabLost) => self.ready_tab(&target, wanted).await,
+                other => other,
+            }
+        };
+        let mut tab = self.storybook.with_url(ready).await?;
+        tab.begin_file(wanted.story);
         Ok(Lease { tab, pool: Arc::clone(self), _permit: permit })
     }
 
@@ -111,33 +120,65 @@ impl Pool {
             Some(tab) => tab,
             None => Tab::open(self.chromium().await?, self).await?,
         };
-        if !tab.suits(target, wanted) {
-            tab.reload(target, self).await?;
-        }
-        tab.begin_file(wanted.story);
+        tab.prepare(target, wanted, self).await?;
         Ok(tab)
     }
 
+    /// The tab that has the file loaded, else a blank one, else the one used last.
     fn take_idle(&self, target: &Target, wanted: Wanted<'_>) -> Option<Tab> {
         let mut idle = self.idle.lock();
         idle.retain(|tab| !tab.is_lost());
-        let rank = |tab: &Tab| (tab.suits(target, wanted), tab.last_showed(wanted.story));
+        let rank = |tab: &Tab| {
+            let suits = tab.suits(target, wanted);
+            (suits && tab.last_showed(wanted.story), tab.is_blank(), suits)
+        };
         let (best, _) = idle.iter().enumerate().max_by_key(|(_, tab)| rank(tab))?;
         Some(idle.remove(best))
     }
 
-    /// Reloads the tab that was used last, and its story file: after an edit, that is what is asked for next.
-    async fn warm_up(&self) {
-        // Holding every turn makes a call that comes meanwhile wait for this tab rather than load a second one.
-        let Ok(_all) = self.permits.try_acquire_many(self.size() as u32) else { return };
+    /// The Storybook and the story of the tab that was used last, with the latest save.
+    async fn last_shown(&self) -> Option<(Target, IndexEntry)> {
         let saved_at = self.last_save().await;
-        let Some(mut tab) = self.idle.lock().pop() else { return };
-        match tab.refresh(saved_at, self).await {
-            Ok(()) => self.idle.lock().push(tab),
-            Err(error) => {
-                tracing::debug!(%error, "the preview could not be reloaded ahead of need")
-            }
+        let idle = self.idle.lock();
+        let (url, story) = idle.last().filter(|tab| !tab.is_lost())?.last_shown()?;
+        Some((Target { url: url.clone(), saved_at }, story.clone()))
+    }
+
+    /// Imports the story file that was shown last: after an edit, that is what is asked for next.
+    async fn import_ahead(&self) -> Result<()> {
+        // Holding every turn makes a call that comes meanwhile wait for this tab rather than load a second one.
+        let Ok(_all) = self.permits.try_acquire_many(self.size() as u32) else { return Ok(()) };
+        let Some((target, story)) = self.last_shown().await else { return Ok(()) };
+        let wanted = Wanted { story: &story, pristine: false };
+        let Some(mut tab) = self.take_idle(&target, wanted) else { return Ok(()) };
+        tab.prepare(&target, wanted, self).await?;
+        if tab.is_blank() {
+            tab.import_ahead(story).await;
         }
+        self.idle.lock().push(tab);
+        Ok(())
+    }
+
+    /// Keeps one tab blank beside the one used last. Most saves spare it, and it has no other file's state.
+    async fn load_spare(&self) -> Result<()> {
+        let Ok(mut turn) = self.permits.try_acquire_many(self.size() as u32) else { return Ok(()) };
+        let Some((target, _)) = self.last_shown().await else { return Ok(()) };
+        let least_recent = {
+            let mut idle = self.idle.lock();
+            if self.size() == 1 || idle.iter().any(Tab::is_blank) {
+                return Ok(());
+            }
+            (idle.len() > 1).then(|| idle.remove(0))
+        };
+        drop(turn.split(self.size() - 1));
+        let Some(chromium) = self.chromium.lock().await.clone() else { return Ok(()) };
+        let mut tab = match least_recent {
+            Some(tab) => tab,
+            None => Tab::open(chromium, self).await?,
+        };
+        tab.reload(&target, self).await?;
+        self.idle.lock().insert(0, tab);
+        Ok(())
     }
 
     /// Closes the browser unless it is in use or was recently.
@@ -155,20 +196,30 @@ impl Pool {
 
 /// Looks after a running browser between calls, until it is closed.
 async fn tend(pool: Weak<Pool>) {
-    let Some((mut notices, idle_timeout)) =
-        pool.upgrade().map(|it| (it.saves.notices(), it.settings.idle_timeout))
-    else {
-        return;
-    };
+    let parts = |it: Arc<Pool>| (it.saves.notices(), it.released.clone(), it.settings.idle_timeout);
+    let Some((mut notices, released, idle_timeout)) = pool.upgrade().map(parts) else { return };
     loop {
-        let changed = tokio::time::timeout(idle_timeout / 4, notices.changed()).await.is_ok();
-        while let Ok(Ok(())) = tokio::time::timeout(QUIET, notices.changed()).await {}
+        let (was_saved, was_used) = tokio::select! {
+            biased;
+            Ok(()) = notices.changed() => (true, false),
+            () = released.notified() => (false, true),
+            () = tokio::time::sleep(idle_timeout / 4) => (false, false),
+        };
+        while was_saved && matches!(timeout(QUIET_AFTER_SAVES, notices.changed()).await, Ok(Ok(())))
+        {
+        }
+        while was_used && timeout(QUIET_AFTER_CALLS, released.notified()).await.is_ok() {}
         let Some(pool) = pool.upgrade() else { return };
         if pool.close_if_idle().await {
             return;
         }
-        if changed {
-            pool.warm_up().await;
+        let prepared = match (was_saved, was_used) {
+            (true, _) => pool.import_ahead().await,
+            (_, true) => pool.load_spare().await,
+            _ => Ok(()),
+        };
+        if let Err(error) = prepared {
+            tracing::debug!(%error, "the preview could not be loaded ahead of need");
         }
     }
 }
@@ -188,6 +239,7 @@ impl Lease {
         if !self.tab.is_lost() {
             self.pool.idle.lock().push(self.tab);
         }
+        self.pool.released.notify_one();
         outdated
     }
 }

@@ -63,18 +63,16 @@ impl Saves {
         self.noticed.subscribe()
     }
 
-    /// Waits until the dev server has reported a change since `time`, but not beyond `time + patience`.
-    pub(super) async fn noticed_since(&self, time: SystemTime, patience: Duration) {
-        let remaining = (time + patience).duration_since(SystemTime::now()).unwrap_or_default();
-        let _ =
-            tokio::time::timeout(remaining, self.notices().wait_for(|noticed| *noticed >= time))
-                .await;
-    }
-
     /// Waits until a page loaded now would hold what was saved at `saved_at`.
     pub(super) async fn served(&self, saved_at: SystemTime) {
-        self.noticed_since(saved_at, NOTICE_TIME).await;
+        let mut notices = self.notices();
+        let noticed = notices.wait_for(|noticed| *noticed >= saved_at);
+        let _ = tokio::time::timeout(time_left_to_notice(saved_at), noticed).await;
     }
+}
+
+pub(super) fn time_left_to_notice(saved_at: SystemTime) -> Duration {
+    (saved_at + NOTICE_TIME).duration_since(SystemTime::now()).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -2,52 +2,27 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use chrono::{DateTime, Utc};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use storybook_catalog::IndexEntry;
 use tokio::time::timeout;
-use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
+use super::document::{Document, LOAD_TIMEOUT};
 use super::saves::Saves;
 use super::{
-    Failure, Outcome, Overrides, Phase, Pool, Target, Viewport, Wanted, importer, source_map,
+    Failure, Outcome, Overrides, Phase, Pool, Target, Viewport, Wanted, driver, source_map,
 };
 use crate::chromium::{Chromium, Page};
 use crate::{Error, Result, Storybook};
 
-/// Runs before the page's own scripts.
-const DRIVER: &str = concat!(
-    "if (window === top) { const driver = window.__storybookMcp = {};\n",
-    include_str!("../page/builder.js"),
-    include_str!("../page/leftovers.js"),
-    include_str!("../page/stylesheets.js"),
-    include_str!("../page/recorder.js"),
-    include_str!("../page/a11y.js"),
-    include_str!("../page/viewport.js"),
-    include_str!("../page/story.js"),
-    include_str!("../page/bounds.js"),
-    include_str!("../page/inspect.js"),
-    "}\n//# sourceURL=storybook-mcp-driver"
-);
-
-/// A cold dev server compiles and bundles on first request.
-const LOAD_TIMEOUT: Duration = Duration::from_secs(120);
 /// How long a dev server gets to announce the new file or dependency that an import missed.
 const CATCH_UP_TIME: Duration = Duration::from_secs(3);
-const BOOT_ATTEMPTS: usize = 4;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Boot {
-    problem: Option<String>,
-    transient: bool,
-    built_at: Option<DateTime<Utc>>,
-}
+/// As in addon-vitest.
+const DEFAULT_VIEWPORT: Viewport = Viewport { width: 1200, height: 900 };
 
 #[derive(Deserialize)]
 struct Cleanup {
@@ -56,26 +31,14 @@ struct Cleanup {
     linked: Vec<PathBuf>,
 }
 
-/// The document that a tab holds.
-struct Document {
-    url: Url,
-    loaded_at: SystemTime,
-    /// Ends when the dev server reports a change, or the document goes away.
-    listener: AbortOnDropHandle<()>,
-    /// How many times a file has been begun in it.
-    files: usize,
-    reusable: bool,
-}
-
 pub(crate) struct Tab {
-    page: Page,
+    page: Arc<Page>,
     storybook: Arc<Storybook>,
     saves: Arc<Saves>,
     story_timeout: Duration,
     document: Option<Document>,
-    /// The story whose file was imported last.
+    /// The story whose file was imported last into the document.
     last_story: Option<IndexEntry>,
-    imported_ahead: bool,
     viewport: Option<Viewport>,
     transient_failure: bool,
     lost: bool,
@@ -83,8 +46,8 @@ pub(crate) struct Tab {
 
 impl Tab {
     pub(super) async fn open(chromium: Arc<Chromium>, pool: &Pool) -> Result<Self> {
-        let page = Page::open(chromium).await?;
-        page.send("Page.addScriptToEvaluateOnNewDocument", json!({ "source": DRIVER })).await?;
+        let page = Arc::new(Page::open(chromium).await?);
+        driver::install(&page).await?;
         Ok(Self {
             page,
             storybook: Arc::clone(&pool.storybook),
@@ -92,7 +55,6 @@ impl Tab {
             story_timeout: pool.settings.story_timeout,
             document: None,
             last_story: None,
-            imported_ahead: false,
             viewport: None,
             transient_failure: false,
             lost: false,
@@ -108,120 +70,78 @@ impl Tab {
         self.lost || !self.page.is_alive()
     }
 
+    /// The Storybook in the tab, and the story whose file it imported last.
+    pub(super) fn last_shown(&self) -> Option<(&Url, &IndexEntry)> {
+        self.document.as_ref().map(|document| &document.url).zip(self.last_story.as_ref())
+    }
+
     pub(super) fn last_showed(&self, story: &IndexEntry) -> bool {
         self.last_story.as_ref().is_some_and(|last| last.import_path == story.import_path)
+    }
+
+    /// Whether its preview is loaded, and holds no story file.
+    pub(super) fn is_blank(&self) -> bool {
+        self.document.as_ref().is_some_and(Document::is_current) && self.last_story.is_none()
     }
 
     /// Whether the tab will do without a reload.
     pub(super) fn suits(&self, target: &Target, wanted: Wanted<'_>) -> bool {
         self.document.as_ref().is_some_and(|document| {
             let is_pristine =
-                document.files == 0 && (!self.imported_ahead || self.last_showed(wanted.story));
-            let is_current =
-                document.loaded_at > target.saved_at && !document.listener.is_finished();
-            document.reusable
-                && document.url == target.url
-                && is_current
-                && (is_pristine || !wanted.pristine)
+                document.files_begun == 0 && (self.is_blank() || self.last_showed(wanted.story));
+            document.serves(target) && (is_pristine || !wanted.pristine)
         })
     }
 
     /// Has the document reloaded before another file uses it.
-    fn retire(&mut self) {
+    pub(crate) fn retire(&mut self) {
         if let Some(document) = &mut self.document {
-            document.reusable = false;
+            document.is_reusable = false;
         }
+    }
+
+    /// Makes the tab suit, by a reload if it must.
+    pub(super) async fn prepare(
+        &mut self,
+        target: &Target,
+        wanted: Wanted<'_>,
+        pool: &Pool,
+    ) -> Result<()> {
+        if let (true, Some(document)) = (self.is_blank(), &mut self.document) {
+            document.hear_of(target.saved_at).await;
+        }
+        if self.suits(target, wanted) { Ok(()) } else { self.reload(target, pool).await }
     }
 
     /// Loads a new document with empty storage.
     pub(super) async fn reload(&mut self, target: &Target, pool: &Pool) -> Result<()> {
-        self.saves.served(target.saved_at).await;
-        let mut problem = String::new();
-        for _ in 0..BOOT_ATTEMPTS {
-            let loaded_at = SystemTime::now();
-            let boot = timeout(LOAD_TIMEOUT, self.boot(&target.url)).await;
-            match boot.map_err(|_| {
-                Error::Preview(format!("It took over {} s.", LOAD_TIMEOUT.as_secs()))
-            })? {
-                Ok(Boot { problem: None, built_at, .. }) => {
-                    *pool.built_at.lock() = built_at;
-                    let (url, listener) = (target.url.clone(), self.listen_for_change());
-                    self.document =
-                        Some(Document { url, loaded_at, listener, files: 0, reusable: true });
-                    return Ok(());
-                }
-                Ok(Boot { problem: Some(lasting), transient: false, .. }) => {
-                    return Err(Error::Preview(lasting));
-                }
-                Ok(Boot { problem: Some(passing), .. }) | Err(Error::Protocol(passing)) => {
-                    problem = passing
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Err(Error::Preview(problem))
-    }
-
-    async fn boot(&mut self, url: &Url) -> Result<Boot> {
-        self.imported_ahead = false;
+        self.last_story = None;
+        pool.saves.served(target.saved_at).await;
         if let Some(old) = self.document.take() {
             let storage =
                 json!({ "origin": old.url.origin().ascii_serialization(), "storageTypes": "all" });
             self.page.send("Storage.clearDataForOrigin", storage).await?;
         }
-        self.resize(Viewport { width: 1200, height: 900 }).await?;
-        let boot = self.navigate(url).await?;
-        match (&boot.problem, self.storybook.project()) {
-            (Some(problem), Some(project)) if importer::is_missing(problem) => {
-                importer::standing_in(&self.page, &project.dir, self.navigate(url)).await
-            }
-            _ => Ok(boot),
-        }
-    }
-
-    async fn navigate(&self, url: &Url) -> Result<Boot> {
-        let navigation =
-            self.page.send("Page.navigate", json!({ "url": format!("{url}iframe.html") })).await?;
-        if let Some(error) = navigation["errorText"].as_str() {
-            return Err(Error::Preview(error.to_owned()));
-        }
-        self.call("boot", json!([])).await
-    }
-
-    fn listen_for_change(&self) -> AbortOnDropHandle<()> {
-        let (changed, saves) =
-            (self.call::<()>("whenOutdated", json!([])), Arc::clone(&self.saves));
-        AbortOnDropHandle::new(tokio::spawn(async move {
-            if changed.await.is_ok() {
-                saves.notice();
-            }
-        }))
-    }
-
-    /// Reloads an out-of-date document and imports its last story file again.
-    pub(super) async fn refresh(&mut self, saved_at: SystemTime, pool: &Pool) -> Result<()> {
-        let (Some(document), Some(story)) = (&self.document, self.last_story.clone()) else {
-            return Ok(());
-        };
-        let target = Target { url: document.url.clone(), saved_at };
-        if !self.suits(&target, Wanted { story: &story, pristine: false }) {
-            self.reload(&target, pool).await?;
-            self.imported_ahead = true;
-            let imported =
-                timeout(self.story_timeout, self.import(&story, &Overrides::default())).await;
-            self.lost = imported.is_err();
-            if !matches!(imported, Ok(Ok(Some(_)))) {
-                self.retire();
-            }
-        }
+        self.resize(DEFAULT_VIEWPORT).await?;
+        self.document = Some(Document::load(&self.page, target, pool).await?);
         Ok(())
     }
 
+    /// Imports the story's file into a blank tab, ahead of need.
+    pub(super) async fn import_ahead(&mut self, story: IndexEntry) {
+        let overrides = Overrides::default();
+        let imported = timeout(self.story_timeout, self.import(&story, &overrides)).await;
+        self.lost = imported.is_err();
+        if !matches!(imported, Ok(Ok(Some(_)))) {
+            self.retire();
+        }
+        self.last_story = Some(story);
+    }
+
     pub(super) fn begin_file(&mut self, story: &IndexEntry) {
-        let holds_another_file =
-            std::mem::take(&mut self.imported_ahead) && !self.last_showed(story);
+        let holds_another_file = self.last_story.is_some() && !self.last_showed(story);
         if let Some(document) = &mut self.document {
-            document.files += 1 + usize::from(holds_another_file);
+            document.files_begun = document.files_begun.max(holds_another_file.into()) + 1;
         }
         self.last_story = Some(story.clone());
     }
@@ -247,15 +167,16 @@ impl Tab {
     }
 
     /// Whether the failure just seen may not be the story's fault, and should be confirmed in a new document: an
-    /// earlier file can leave state in a shared module, and a dev server can be behind. A timeout is too dear to repeat.
+    /// earlier file can leave state in a shared module, a dev server can be behind, and the whole browser can be killed.
+    /// A timeout is too dear to repeat.
     pub(crate) async fn doubts(&mut self, phase: Option<Phase>) -> bool {
         self.retire();
         if self.transient_failure {
             let _ = timeout(CATCH_UP_TIME, self.call::<()>("whenOutdated", json!([]))).await;
             return true;
         }
-        phase != Some(Phase::Timeout)
-            && self.document.as_ref().is_some_and(|document| document.files > 1)
+        let is_shared = self.document.as_ref().is_some_and(|document| document.files_begun > 1);
+        !self.page.browser_is_alive() || (is_shared && phase != Some(Phase::Timeout))
     }
 
     /// Renders the story and runs its play function and hooks. The story stays on the page.
@@ -282,10 +203,10 @@ impl Tab {
         self.conclude(outcome).await
     }
 
-    /// Unmounts the story and runs its cleanup.
-    pub(crate) async fn end_story(&mut self) -> Outcome {
+    /// Unmounts the story and undoes its hooks. Returns what went wrong in that.
+    pub(crate) async fn end_story(&mut self) -> Option<Failure> {
         let outcome = self.within_story_timeout(self.call("endStory", json!([]))).await;
-        self.conclude(outcome).await
+        self.conclude(outcome).await.failure
     }
 
     /// Gives up on `work` if the page has stopped answering.
@@ -345,6 +266,10 @@ impl Tab {
         if let (Some(failure), Some(document)) = (&mut outcome.failure, &self.document) {
             // The story may still be running, and Storybook reloads the page to stop such a story.
             self.lost |= failure.phase == Phase::Navigation;
+            if let Some(project) = self.storybook.project() {
+                failure.message =
+                    failure.message.replace(&format!("{}/", project.dir.display()), "");
+            }
             failure.places =
                 source_map::places(&self.storybook, &document.url, &failure.stack).await;
         }
@@ -364,7 +289,7 @@ impl Tab {
         function: &str,
         arguments: Value,
     ) -> impl Future<Output = Result<T>> + use<T> {
-        self.page.evaluate(&format!("__storybookMcp.{function}(...{arguments})"))
+        driver::call(&self.page, function, arguments)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The stories that a Storybook serves.
 
 use std::collections::HashSet;
+use std::time::{Duration, SystemTime};
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Deserialize;
 use storybook_catalog::{EntryKind, IndexEntry};
 use url::Url;
@@ -10,16 +12,29 @@ use url::Url;
 use super::Storybook;
 use crate::{Error, Result};
 
+/// For this long after a save, a dev server's index may still describe the old files.
+pub(crate) const INDEX_LAG: Duration = Duration::from_secs(5);
+/// It usually has caught up by then.
+const USUAL_INDEX_LAG: Duration = Duration::from_millis(1500);
+
 /// Storybook's `index.json`.
 #[derive(Deserialize)]
-pub(crate) struct Index {
+struct Index {
     #[serde(default)]
     v: u32,
     entries: IndexMap<String, IndexEntry>,
 }
 
-impl Index {
-    pub(crate) async fn fetch(storybook: &Storybook, url: &Url) -> Result<Self> {
+/// The stories that a Storybook lists.
+pub(crate) struct Served {
+    pub(crate) url: Url,
+    pub(crate) stories: Vec<IndexEntry>,
+    /// Why it lists none, which one bad file is enough for.
+    pub(crate) problem: Option<String>,
+}
+
+impl Served {
+    pub(crate) async fn fetch(storybook: &Storybook, url: Url) -> Result<Self> {
         let unreachable = |cause: String| Error::StorybookUnreachable {
             url: format!("{}{}", url.origin().ascii_serialization(), url.path()),
             cause,
@@ -36,16 +51,32 @@ impl Index {
         let body = response.text().await.map_err(silent)?;
         if status == reqwest::StatusCode::INTERNAL_SERVER_ERROR {
             let lines = body.lines().filter(|line| !line.trim_start().starts_with("at "));
-            return Err(Error::Index(lines.take(12).collect::<Vec<_>>().join("\n")));
+            return Ok(Self { url, stories: Vec::new(), problem: Some(lines.take(12).join("\n")) });
         }
         if !status.is_success() {
             return Err(unreachable(format!("index.json gave {status}")));
         }
-        serde_json::from_str(&body)
-            .map_err(|_| unreachable("index.json is not a story index".into()))
+        let index: Index = serde_json::from_str(&body)
+            .map_err(|_| unreachable("index.json is not a story index".into()))?;
+        Ok(Self { url, stories: index.into_stories(), problem: None })
     }
 
-    pub(crate) fn into_stories(self) -> Vec<IndexEntry> {
+    /// Whether to ask again, because the files as read from source cannot stand in for what may be a stale answer.
+    pub(crate) fn may_be_behind(&self, from_source: &[IndexEntry], saved_at: SystemTime) -> bool {
+        let (age, read_files) = (saved_at.elapsed().unwrap_or_default(), files_of(from_source));
+        match &self.problem {
+            // It blames a file that can be read now.
+            Some(problem) => {
+                age < INDEX_LAG && read_files.iter().any(|file| problem.contains(file))
+            }
+            // Only the dev server knows about some files, such as Svelte's.
+            None => age < USUAL_INDEX_LAG && !files_of(&self.stories).is_subset(&read_files),
+        }
+    }
+}
+
+impl Index {
+    fn into_stories(self) -> Vec<IndexEntry> {
         let mut stories: Vec<_> =
             self.entries.into_values().filter(|entry| entry.kind == EntryKind::Story).collect();
         // Older indexes were written before stories had the `test` tag by default.
@@ -58,11 +89,6 @@ impl Index {
 
 fn files_of(entries: &[IndexEntry]) -> HashSet<&str> {
     entries.iter().map(|entry| entry.import_path.as_str()).collect()
-}
-
-/// Whether some story is served from a file that was not read from source.
-pub(crate) fn has_other_files(served: &[IndexEntry], from_source: &[IndexEntry]) -> bool {
-    !files_of(served).is_subset(&files_of(from_source))
 }
 
 /// `served`, brought up to date with the entries read from source: a dev server indexes a saved file a moment late.

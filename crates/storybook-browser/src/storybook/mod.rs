@@ -14,7 +14,7 @@ use tokio::sync::Mutex;
 use url::Url;
 
 use self::dev_server::DevServer;
-pub(crate) use self::index::{Index, has_other_files, with_unindexed};
+pub(crate) use self::index::{INDEX_LAG, Served, with_unindexed};
 pub use self::loopback::LoopbackServer;
 pub use self::static_files::built_storybook;
 use crate::{Error, Result};
@@ -79,15 +79,9 @@ impl Storybook {
             match (&self.location, &mut *server) {
                 (Location::Url(url, _), _) => return Ok(as_folder(url)),
                 (_, Some(Server::Static(files))) => return Ok(files.url().clone()),
-                (_, Some(Server::Theirs(url))) => {
+                (_, Some(Server::Theirs(url) | Server::Ours(DevServer { url, .. }))) => {
                     if is_listening(url).await {
                         return Ok(url.clone());
-                    }
-                    *server = None;
-                }
-                (_, Some(Server::Ours(dev))) => {
-                    if !dev.process.has_exited() {
-                        return Ok(dev.url.clone());
                     }
                     *server = None;
                 }
@@ -114,6 +108,20 @@ impl Storybook {
                 }
             }
         }
+    }
+
+    /// Does `work` at the Storybook's address, and once more if it failed because the dev server has been replaced.
+    pub(crate) async fn with_url<T, F: Future<Output = Result<T>>>(
+        &self,
+        work: impl Fn(Url) -> F,
+    ) -> Result<T> {
+        let first = self.url().await?;
+        let error = match work(first.clone()).await {
+            Ok(done) => return Ok(done),
+            Err(error) => error,
+        };
+        let second = self.url().await?;
+        if second == first { Err(error) } else { work(second).await }
     }
 
     /// The address of a dev server that is already running for the project. It starts nothing.

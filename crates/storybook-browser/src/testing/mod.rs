@@ -64,7 +64,6 @@ impl Visit<'_> {
         let run = TestRun {
             started_at,
             duration: started.elapsed(),
-            storybook_url: self.url().clone(),
             built_at: self.pool().built_at(),
             a11y: options.a11y,
             stories: files.into_iter().flat_map(|(_, results)| results).collect(),
@@ -89,9 +88,9 @@ impl Visit<'_> {
                 .await?;
             let may_restart = restarts < MAX_RESTARTS;
             let settled = results.len();
-            let mut in_doubt = false;
+            let (mut in_doubt, mut debt) = (false, None);
             for story in &stories[settled..] {
-                let result = self.test_story(&mut tab, story, options).await;
+                let result = self.test_story(&mut tab, story, options, &mut debt).await;
                 let phase = result.failure.as_ref().map(|failure| failure.phase);
                 in_doubt =
                     result.verdict == Verdict::Failed && tab.doubts(phase).await && may_restart;

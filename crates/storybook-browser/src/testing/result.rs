@@ -3,7 +3,6 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
 use storybook_catalog::IndexEntry;
-use url::Url;
 
 use crate::{Failure, Step};
 
@@ -14,9 +13,7 @@ pub struct TestRun {
     pub started_at: DateTime<Utc>,
     /// How long all of it took.
     pub duration: Duration,
-    /// The Storybook that was tested.
-    pub storybook_url: Url,
-    /// When that was built, if it is a static build. It holds no edits made since.
+    /// When the Storybook was built, if it is a static build. It holds no edits made since.
     pub built_at: Option<DateTime<Utc>>,
     /// Whether accessibility was checked, where the stories' parameters allow it.
     pub a11y: bool,
@@ -86,7 +83,6 @@ pub struct A11yReport {
 
 /// One broken axe rule.
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Violation {
     /// The rule's id, such as `button-name`.
     pub rule: String,
@@ -94,8 +90,6 @@ pub struct Violation {
     pub impact: String,
     /// What the rule demands, in one sentence.
     pub help: String,
-    /// The rule's documentation.
-    pub help_url: String,
     /// The elements that break it.
     pub nodes: Vec<ViolationNode>,
 }
@@ -107,6 +101,8 @@ pub struct ViolationNode {
     pub selector: String,
     /// Its opening HTML.
     pub html: String,
+    /// The components that wrote it, innermost first, where the framework tells.
+    pub components: Vec<String>,
     /// How to put it right.
     pub fix: String,
 }

@@ -7,11 +7,47 @@ use itertools::Itertools;
 use storybook_catalog::IndexEntry;
 
 use super::{StoryResult, TestOptions, Verdict};
-use crate::Visit;
 use crate::preview::{Lease, Overrides};
+use crate::{Failure, Phase, Visit};
 
 impl Visit<'_> {
+    /// Tests the story and takes it off the page.
+    ///
+    /// Vitest cleans a story up when the next one of its file begins, and fails that one if it throws. `debt` carries
+    /// such an error from one story to the next.
     pub(super) async fn test_story(
+        &self,
+        tab: &mut Lease,
+        story: &IndexEntry,
+        options: &TestOptions,
+        debt: &mut Option<Failure>,
+    ) -> StoryResult {
+        if let Some(failure) = debt.clone() {
+            // A hook's cleanup is tried again for each story. An unmount is not.
+            debt.take_if(|failure| failure.phase == Phase::Unmount);
+            let result = StoryResult::new(story, Verdict::Failed, Duration::ZERO);
+            return StoryResult { failure: Some(failure), ..result };
+        }
+        let mut result = self.run_story(tab, story, options).await;
+        if !tab.is_lost()
+            && let Some(mut failure) = tab.end_story().await
+        {
+            tab.retire();
+            if matches!(failure.phase, Phase::Unmount | Phase::Cleanup) {
+                result
+                    .console_errors
+                    .push(format!("Its {} threw: {}", failure.phase, failure.message));
+                failure.message = format!("Left over from {}: {}", story.id, failure.message);
+                *debt = Some(failure);
+            } else {
+                result.verdict = Verdict::Failed;
+                result.failure.get_or_insert(failure);
+            }
+        }
+        result
+    }
+
+    async fn run_story(
         &self,
         tab: &mut Lease,
         story: &IndexEntry,
@@ -27,9 +63,6 @@ impl Visit<'_> {
                 Ok(script) => outcome = tab.audit(script).await,
                 Err(reason) => a11y_unavailable = Some(reason.to_owned()),
             }
-        }
-        if outcome.failure.is_none() {
-            outcome = tab.end_story().await;
         }
         let inaccessible = outcome
             .a11y

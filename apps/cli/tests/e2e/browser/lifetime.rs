@@ -86,7 +86,11 @@ fn a_crashed_tab_fails_and_a_cancelled_call_frees_its_tab() {
     kill(&started_by(client.child.id(), "--type=renderer"));
     assert_has(&client.receive().to_string(), &["Failed: 1 failed", "Failed in crash"]);
 
+    // That the whole browser or the dev server is killed is not the story's fault, so it begins again.
     let _request = start_waiting(3);
+    kill(&started_by(client.child.id(), " dev --ci")[..1]);
+    kill(&started_by(client.child.id(), "--headless")[..1]);
+    let _second_try = listener.accept().unwrap();
     client.send(
         &json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 3}})
             .to_string(),

@@ -6,11 +6,13 @@ use serde_json::{Value, json};
 use super::fixture::{INTERNAL, assert_has, built, project, stories, turn};
 use crate::support::{Mcp, Served};
 
-const ODD_STORIES: &str = "export default { title: 'Odd' };
+const ODD_STORIES: &str = "import { IconButton } from './index'; export default { title: 'Odd' };
 export const Throws = { render: () => { throw new Error('render broke'); } };
 export const FailsInPlay = { render: () => <p>Seen</p>, play: () => { throw new Error('play broke'); } };
 export const Empty = { render: () => null };
 export const Tall = { render: () => <div style={{ width: 100, height: 9000, background: 'teal' }} /> };
+const Form = () => <IconButton label='' icon='x' />;
+export const Nameless = { render: () => <Form /> };
 export const Noisy = {
   render: () => <img src='/missing.png' alt='Logo' />,
   play: () => { console.warn('Mind %s', 'the gap', { half: '\\ud83d' }); },
@@ -129,6 +131,9 @@ fn a_comparison_shows_an_edit_and_a_broken_story_gives_its_error() {
     let tall = shoot("odd--tall");
     assert_has(&tall.text, &["The story is 132x9032; only its first 4000", "shrunk"]);
     assert_eq!(image(&tall.result).unwrap().1[1], 1568);
+
+    let nameless = server.call("run-story-tests", stories(&["odd--nameless"])).text;
+    assert_has(&nameless, &["button-name", "IconButton in Form"]);
 
     let noisy = server.text("inspect-story", json!({"storyId": "odd--noisy"}));
     assert_has(&noisy, &["- warn: Mind the gap {\"half\"", "- GET /missing.png: 404"]);

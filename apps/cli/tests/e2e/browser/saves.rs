@@ -39,12 +39,24 @@ fn a_run_right_after_a_save_tests_the_saved_code() {
     );
 
     project.write("src/Greeting.tsx", "export const Greeting = () => <p>;");
-    assert_has(&server.error("run-story-tests", hello), &["Failed in import", "Greeting.tsx"]);
+    let broken = server.error("run-story-tests", hello.clone());
+    assert_has(&broken, &["Failed in import", "Greeting.tsx"]);
+    assert!(!broken.contains(project.path().to_str().unwrap()), "{broken}");
+    project.write("src/Greeting.tsx", "// No such thing.\nexport { Greeting } from './index';");
+    assert_has(
+        &server.error("run-story-tests", hello),
+        &["export named", "at src/Greeting.tsx:2:"],
+    );
 
     // Storybook's own index is now broken as a whole.
     project.write("src/Greeting.stories.tsx", "export default {{");
     server.text("run-story-tests", json!({"files": ["badge"]}));
     assert_has(&server.error("run-story-tests", json!({})), &["34 passed", "Greeting.stories.tsx"]);
+
+    // For a moment after the repair, it still is.
+    project.write("src/Greeting.tsx", greeting("Hello"));
+    project.write("src/Greeting.stories.tsx", GREETING_STORIES);
+    assert_has(&server.text("run-story-tests", json!({"files": ["greeting"]})), &["Passed: 1 "]);
 
     project
         .write(".storybook/preview.tsx", "throw new Error('preview broke');\nexport default {};");
@@ -52,6 +64,39 @@ fn a_run_right_after_a_save_tests_the_saved_code() {
         &server.error("run-story-tests", json!({"files": ["badge"]})),
         &["preview did not load", "preview broke"],
     );
+}
+
+#[test]
+fn the_spare_page_never_holds_old_code() {
+    let (_turn, project) = (turn(), project(INTERNAL));
+    let preview = "import { word } from '../src/word';
+        export default { decorators: [(Story) => <><Story /><p>{word}</p></>] };";
+    let play =
+        "({ canvasElement }) => Promise.reject(new Error(`It says ${canvasElement.textContent}.`))";
+    let story = |mark: &str| {
+        format!(
+            "import {{ Greeting }} from './Greeting';
+            export default {{ title: 'Greeting' }};
+            export const Says = {{ render: () => <><Greeting />{mark}</>, play: {play} }};"
+        )
+    };
+    project.write(".storybook/preview.tsx", preview);
+    project.write("src/word.ts", "export const word = 'a';");
+    project.write("src/Greeting.tsx", greeting("a"));
+    project.write("src/Greeting.stories.tsx", story("a"));
+    let server = Served::start(&mut project.binary());
+    let says = || server.error("run-story-tests", stories(&["greeting--says"]));
+    assert_has(&says(), &["It says aaa."]);
+    for (file, code, text) in [
+        ("src/Greeting.tsx", greeting("b"), "It says baa."),
+        ("src/Greeting.stories.tsx", story("b"), "It says bba."),
+        ("src/word.ts", "export const word = 'b';".to_owned(), "It says bbb."),
+    ] {
+        // Time for the spare page to load. The answer must be the same whether it has or not.
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        project.write(file, code);
+        assert_has(&says(), &[text]);
+    }
 }
 
 #[test]

@@ -6,6 +6,21 @@ use serde_json::json;
 use super::fixture::{VERDICTS, assert_has, project, stories, turn};
 use crate::support::{Mcp, Served, run};
 
+const IGNORING: &str = "export default { title: 'Ignoring', parameters: { test: { dangerouslyIgnoreUnhandledErrors: true } } };
+export const Rejects = { render: () => void Promise.reject(new Error('ignored')) };";
+
+/// Vitest's verdict on these depends on the moment at which axe looks.
+const FADING: &str = "const fadeTo = (last) => (element) => {
+  const frame = (shade) => {
+    element.style.color = `rgb(${shade} ${shade} ${shade})`;
+    if (shade > last) requestAnimationFrame(() => frame(shade - 25));
+  };
+  if (element) frame(225);
+};
+export default { title: 'Fading' };
+export const ToBlack = { render: () => <p ref={fadeTo(0)}>Hello</p> };
+export const ToFaint = { render: () => <p ref={fadeTo(200)}>Hello</p> };";
+
 #[test]
 fn every_story_ends_as_its_name_says() {
     let (_turn, project) = (turn(), project(VERDICTS));
@@ -18,8 +33,8 @@ fn every_story_ends_as_its_name_says() {
         let id = case.split('"').next().unwrap();
         assert_eq!(case.contains("<failure"), id.contains("--fails"), "{case}");
     }
-    assert_eq!(cases.len(), 58);
-    assert!(ran.stdout.starts_with("Failed: 25 failed, 33 passed in "), "{}", ran.stdout);
+    assert_eq!(cases.len(), 86);
+    assert!(ran.stdout.starts_with("Failed: 38 failed, 48 passed in "), "{}", ran.stdout);
     assert_has(
         &ran.stdout,
         &[
@@ -28,7 +43,8 @@ fn every_story_ends_as_its_name_says() {
             "### hooks--fails-in-loader\nFailed in loader:\n```\nloader broke",
             "### hooks--fails-in-before-each\nFailed in beforeEach:",
             "### hooks--fails-in-after-each\nFailed in afterEach:",
-            "### cleanup--fails-on-unmount\nFailed in cleanup:",
+            "### cleanup--fails-for-that-unmount\nFailed in unmount:\n```\nLeft over from cleanup--passes-before-its-unmount-throws:",
+            "Failing in the same way: undo--fails-for-it-again",
             "### unhandled--fails-on-rejection\nFailed in unhandled error:\n```\nnobody caught this",
             "Failing in the same way: render--fails-in-decorator, render--fails-in-rerender",
             "Failed to resolve import \"./does-not-exist.jsx\"",
@@ -37,8 +53,9 @@ fn every_story_ends_as_its_name_says() {
             "## Accessibility Violations\n\n### button-name (critical)",
             "- a11y--fails-at-error\n  Element: <button></button>",
             "Expected contrast ratio of 4.5:1",
-            "## Accessibility Warnings\n\n### button-name (critical)",
-            "- render--passes-with-console-error: Invoice is 3 days late",
+            "- button-name: 1 story, such as a11y--passes-at-todo",
+            "and name \"Send\"\nRoles and names:\nbutton: \"Save\"\nheading: \"Form\"\n```",
+            "Text on the page: Save\n```",
         ],
     );
 }
@@ -47,16 +64,27 @@ fn every_story_ends_as_its_name_says() {
 fn one_tab_serves_file_after_file_without_a_trace() {
     let (_turn, project) = (turn(), project(VERDICTS));
     let server = Served::start(project.binary().args(["--tabs", "1"]));
-    for earlier in ["Litter", "Rubbish"] {
+    for earlier in ["Litter", "Rubbish", "Meddling"] {
         for (story, passes) in [
             ("neighbour--fails-needing-litter", false),
+            ("neighbour--fails-needing-module-state", false),
             ("neighbour--passes-with-fresh-modules", true),
+            ("neighbour--passes-with-fresh-private-state", true),
         ] {
             server.text("run-story-tests", json!({"files": [earlier]}));
             let answer = server.call("run-story-tests", stories(&[story]));
             assert_eq!(answer.is_error, !passes, "{story} after {earlier}: {}", answer.text);
         }
     }
+
+    let noisy = ["render--passes-with-console-error", "cleanup--passes-as-the-last-to-unmount"];
+    let noisy = server.text("run-story-tests", stories(&noisy));
+    assert_has(&noisy, &["-error: Invoice is 3 days late", "-to-unmount: Its unmount threw"]);
+    project.write("src/Fading.stories.jsx", FADING);
+    let fading = server.error("run-story-tests", json!({"files": ["Fading"]}));
+    assert_has(&fading, &["1 failed, 1 passed", "- fading--to-faint"]);
+    project.write("src/Ignoring.stories.jsx", IGNORING);
+    server.text("run-story-tests", stories(&["ignoring--rejects"]));
 
     let skipped = server
         .error("run-story-tests", stories(&["render--passes", "render--skips-without-test-tag"]));

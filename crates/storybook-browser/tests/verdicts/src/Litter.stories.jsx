@@ -1,4 +1,4 @@
-import { shared } from './shared-state.js';
+import { countCall } from './shared-state.js';
 import './litter.css';
 
 // What these leave behind can be undone, so the page goes on to the next file.
@@ -13,4 +13,4 @@ export const PassesLeavingStorageAndTimers = {
     setInterval(() => (document.title = 'litter'), 5);
   },
 };
-export const PassesLeavingModuleState = { play: () => void (shared.touchedBy = 'litter') };
+export const PassesLeavingPrivateState = { play: () => void countCall() };

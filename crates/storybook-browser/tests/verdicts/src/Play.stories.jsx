@@ -20,6 +20,10 @@ export const FailsAnAssertion = {
   },
 };
 export const FailsAQuery = { play: ({ canvas }) => canvas.getByText('Cancel') };
+export const FailsAQueryByRole = {
+  decorators: [(Story) => [<h1 key="title">Form</h1>, <Story key="story" />]],
+  play: ({ canvas }) => canvas.getByRole('button', { name: 'Send' }),
+};
 export const FailsThrowingAString = { play: () => Promise.reject('not an error') };
 export const FailsThoughExceptionsAreSilenced = {
   parameters: { throwPlayFunctionExceptions: false },

@@ -18,3 +18,16 @@ export const FailsOnRejectionWithoutPlay = {
     return <p>Hello</p>;
   },
 };
+export const FailsInATimer = {
+  play: async () => {
+    setTimeout(() => JSON.parse('['));
+    await pause();
+  },
+};
+export const PassesRejectingWithNothing = {
+  play: async () => {
+    void Promise.reject();
+    await pause();
+  },
+};
+export const PassesAfterwards = {};

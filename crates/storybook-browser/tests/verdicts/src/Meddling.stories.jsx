@@ -1,0 +1,5 @@
+import { shared } from './shared-state.js';
+
+export default { title: 'Meddling', render: () => <p>Hello</p> };
+
+export const PassesLeavingModuleState = { play: () => void (shared.touchedBy = 'litter') };
