@@ -6,7 +6,7 @@ use askama::Template;
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use storybook_catalog::{Catalog, EntryKind};
+use storybook_catalog::{Catalog, EntryKind, render::inline_code};
 use storybook_mcp::{Call, Reply, Tool, ToolResult, ToolSpec};
 use storybook_source::{OwnPackage, Project};
 use validator::Validate;
@@ -46,28 +46,20 @@ struct Conventions {
 impl Conventions {
     fn of(project: &Project, catalog: &Arc<Catalog>) -> Self {
         let globs = project.story_globs();
-        let globs =
-            globs.iter().filter(|glob| is_code(glob) && !glob.ends_with(".mdx")).collect_vec();
+        let globs = globs.iter().filter(|glob| !glob.ends_with(".mdx")).collect_vec();
         let more =
             (globs.len() > GLOBS_SHOWN).then(|| "another glob in .storybook/main".to_owned());
         Self {
             globs: globs
                 .iter()
                 .take(GLOBS_SHOWN)
-                .map(|it| format!("`{it}`"))
+                .map(|it| inline_code(it))
                 .chain(more)
                 .join(" or "),
             version: project.storybook_version(),
-            own_package: project
-                .own_package(catalog)
-                .filter(|it| is_code(&it.name) && is_code(&it.entry)),
+            own_package: project.own_package(catalog),
         }
     }
-}
-
-/// Whether text stays text between backticks.
-fn is_code(text: &str) -> bool {
-    !text.contains(|it: char| it == '`' || it.is_control())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,7 +117,7 @@ impl Tool for StoryInstructions {
                         .max_by_key(|entry| entry.has_tag("play-fn"))
                 })
                 .map(|entry| &*entry.import_path)
-                .filter(|path| path.contains(".stor") && is_code(path)),
+                .filter(|path| path.contains(".stor")),
             call,
         };
         Ok(Reply::text(instructions.render()?.trim_end()))

@@ -7,6 +7,7 @@ mod target;
 mod trace;
 mod vue;
 
+use itertools::Itertools;
 use storybook_catalog::{Api, Prop, text::one_line};
 
 use crate::{
@@ -67,11 +68,15 @@ fn documented(name: &str, comment: &str) -> Prop {
     let default = doc.take(&["default", "defaultValue", "defaultvalue"]).unwrap_or_default();
     let default = default.lines().next().unwrap_or_default();
     let deprecated = doc.take(&["deprecated"]);
-    for (name, label) in
-        [("internal", "Internal."), ("private", "Internal."), ("experimental", "Experimental.")]
+    for (names, label) in
+        [(&["internal", "private"][..], "Internal."), (&["experimental"], "Experimental.")]
     {
-        if let Some(text) = doc.take(&[name]) {
-            doc.description = format!("{label} {} {text}", doc.description).trim().to_owned();
+        if let Some(text) = doc.take(names) {
+            // Further tags may follow on the same line.
+            let words = text.split_whitespace().filter(|word| !word.starts_with('@'));
+            let prose = std::mem::take(&mut doc.description);
+            let parts = [label, &prose].into_iter().chain(words);
+            doc.description = parts.filter(|part| !part.is_empty()).join(" ");
         }
     }
     Prop {

@@ -4,15 +4,15 @@ use std::{cmp::Reverse, sync::Arc};
 
 use indexmap::{IndexMap, map::Entry};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use storybook_catalog::{
-    Component, Contents, Diagnostic, Doc, EntryKind, IndexEntry, Story,
+    Component, Contents, Diagnostic, Doc, EntryKind, IndexEntry, Prop, Story,
     ids::story_id,
     read::join_elements,
     text::{fold, title_leaf},
 };
 
-use super::{Config, Content, PageFile, Reading, StoryFile, combine_tags};
+use super::{Config, Content, Documented, PageFile, Reading, StoryFile, combine_tags};
 use crate::{api::add_text, snippet::Markup, workspace::FileId};
 
 pub(crate) fn assemble(
@@ -59,22 +59,35 @@ pub(crate) fn assemble(
         }
     }
     join_elements(&mut components, elements);
-    for (file, &at) in files.iter().filter_map(|(id, file)| Some((file, places.get(id)?))) {
-        if components[at].api.props.is_empty()
-            && components[at].api.inherited.is_empty()
-            && !components[at].api.exhaustive
-            && !file.arg_types.is_empty()
-        {
-            let api = &mut Arc::make_mut(&mut components[at]).api;
-            api.props.clone_from(&file.arg_types);
-            api.from_controls = true;
-            api.incomplete.push(
-                "these are the story's controls, since no declaration of its props was found"
-                    .to_owned(),
-            );
+    let own_entries: FxHashSet<_> = components.iter().map(|it| it.name.clone()).collect();
+    for (id, file) in &files {
+        if let (Some(documented), Some(&at)) = (&file.documented, places.get(id)) {
+            drop_documented_companions(&mut components[at], documented, &own_entries);
+            fall_back_on_controls(&mut components[at], &documented.arg_types);
         }
     }
     Contents { components, index: index.into_values().collect(), ..contents }
+}
+
+fn drop_documented_companions(
+    component: &mut Arc<Component>,
+    file: &Documented,
+    own_entries: &FxHashSet<String>,
+) {
+    let is_repeated = |name: &String| file.companions.contains(name) && own_entries.contains(name);
+    if file.companions.iter().any(is_repeated) {
+        Arc::make_mut(component).subcomponents.retain(|part| !is_repeated(&part.name));
+    }
+}
+
+fn fall_back_on_controls(component: &mut Arc<Component>, controls: &[Prop]) {
+    let api = &component.api;
+    if api.props.is_empty() && api.inherited.is_empty() && !api.exhaustive && !controls.is_empty() {
+        let api = &mut Arc::make_mut(component).api;
+        (api.props, api.from_controls) = (controls.to_vec(), true);
+        let reason = "these are the story's controls, since no declaration of its props was found";
+        api.incomplete.push(reason.to_owned());
+    }
 }
 
 /// One component for the story files that share a title or a component, and each file's place.
@@ -82,14 +95,16 @@ fn merge_components(
     files: &IndexMap<FileId, &StoryFile>,
     config: &Config,
 ) -> (Vec<Arc<Component>>, FxHashMap<FileId, usize>) {
-    let declaring =
-        files.values().filter(|file| file.identity.is_some() && file.component.is_some());
-    let owners: FxHashMap<_, _> = declaring.map(|file| (file.title.as_str(), *file)).collect();
+    let documented =
+        files.iter().filter_map(|(id, file)| Some((*id, *file, file.documented.as_ref()?)));
+    let declaring = documented.clone().filter(|(.., it)| it.identity.is_some());
+    let owners: FxHashMap<_, _> =
+        declaring.map(|(_, file, it)| (file.title.as_str(), (file, it))).collect();
     // A file that is about no component, such as `Table/Density`, belongs to the one above it.
     // Elements are told only later, by their manifest.
-    let owner_of = |file: &StoryFile, component: &Component| {
+    let owner_of = |file: &StoryFile, Documented { component, identity, .. }: &Documented| {
         let is_about_none = config.markup().is_none_or(|it| it == Markup::Vue)
-            && file.identity.is_none()
+            && identity.is_none()
             && component.source_path.is_empty()
             && component.import.is_empty();
         owners.get(file.title.rsplit_once('/')?.0).filter(|_| is_about_none).copied()
@@ -97,19 +112,19 @@ fn merge_components(
     let mut groups: Vec<Vec<(bool, &Arc<Component>)>> = Vec::new();
     let (mut by_id, mut by_identity, mut places) =
         (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
-    for (id, file) in files {
-        let Some(component) = &file.component else { continue };
-        let owner = owner_of(file, component);
-        let StoryFile { id: title, identity, .. } = owner.unwrap_or(file);
+    for (id, file, own) in documented {
+        let owner = owner_of(file, own);
+        let (StoryFile { id: title, .. }, Documented { identity, .. }) =
+            owner.unwrap_or((file, own));
         let known = by_id.get(title).or_else(|| by_identity.get(identity.as_ref()?)).copied();
         let at = known.unwrap_or_else(|| {
             groups.push(Vec::new());
             groups.len() - 1
         });
-        groups[at].push((owner.is_some(), component));
+        groups[at].push((owner.is_some(), &own.component));
         by_id.entry(title).or_insert(at);
         by_identity.extend(identity.iter().map(|identity| (identity, at)));
-        places.insert(*id, at);
+        places.insert(id, at);
     }
     let merged = groups.into_iter().map(|mut group| {
         group.sort_by_key(|(is_guest, component)| (*is_guest, rank(component)));

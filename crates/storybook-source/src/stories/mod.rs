@@ -8,15 +8,14 @@ pub(crate) mod config;
 mod csf;
 mod page;
 
-use std::sync::Arc;
-
 use itertools::Itertools;
-use storybook_catalog::{Component, Diagnostic, Doc, EntryKind, IndexEntry, Prop, ids::story_id};
+use storybook_catalog::{Diagnostic, Doc, EntryKind, IndexEntry, ids::story_id};
 
 use crate::{
     eval::{Evaluator, with_evaluator},
     workspace::{FileId, Module, Trail, Workspace},
 };
+use component::Documented;
 pub(crate) use component::MAX_PARTS;
 use config::Config;
 use csf::Csf;
@@ -87,9 +86,8 @@ pub(crate) struct StoryFile {
     pub entries: Vec<IndexEntry>,
     /// Each story's id and one-based line.
     pub lines: Vec<(String, u32)>,
-    pub component: Option<Arc<Component>>,
-    pub identity: Option<component::Identity>,
-    pub arg_types: Vec<Prop>,
+    /// `None` when none of its stories is to be documented.
+    pub documented: Option<Documented>,
 }
 
 pub(crate) struct PageFile {
@@ -187,24 +185,12 @@ fn read_stories<'a>(
     }
     let documented =
         (!shown.is_empty()).then(|| component::document(evaluator, &csf, &shown, config.markup()));
-    let (component, identity, arg_types) = documented
-        .map(|it| (Some(Arc::new(it.component)), it.identity, it.arg_types))
-        .unwrap_or_default();
     let lines = csf
         .stories
         .iter()
         .map(|story| (story.id.clone(), module.position(story.offset).0))
         .collect();
-    Ok(StoryFile {
-        id: csf.id,
-        title: csf.title,
-        tags,
-        entries,
-        lines,
-        component,
-        identity,
-        arg_types,
-    })
+    Ok(StoryFile { id: csf.id, title: csf.title, tags, entries, lines, documented })
 }
 
 /// The file that the story file imports its component from.

@@ -83,6 +83,7 @@ fn choices_are_spelt_out() {
             "import t from './t.json'; type V = keyof typeof t.color\n//- src/t.json\n{\"color\": {\"red\": 1}}",
             r#""red""#,
         ),
+        ("type V = '-moz-initial' | 'unset' | 'none' | (string & {})", r#""none" | string"#),
         ("type V = keyof JSX.IntrinsicElements", "keyof JSX.IntrinsicElements"),
     ] {
         check_type(&format!("type P = {{ v: V }}; {declarations}"), &format!("v: {expected}"));
@@ -276,6 +277,44 @@ fn compounds_list_their_parts() {
             .iter()
             .map(|it| format!("{} {} {}", it.name, it.description, props(&it.api)));
         assert_eq!(parts.collect_vec(), ["C.Item One. id: 1"], "{code}");
+    }
+}
+
+#[test]
+fn exports_that_only_anothers_stories_show_become_its_parts() {
+    let contents = read(
+        r#"//- package.json
+        {"name": "ui", "main": "src/index.ts"}
+        //- src/index.ts
+        export * from './Button/Button'; export * from './Button/kinds'; export * from './Icon';
+        //- src/Icon.tsx
+        export const Icon = () => null
+        //- src/Button/Button.tsx
+        export const Button = () => null
+        //- src/Button/kinds.tsx
+        export const Primary = (p: { a: 1 }) => null, Quiet = () => null;
+        //- src/Button/demo.tsx
+        export const Demo = () => null
+        //- src/Button/a.stories.tsx
+        import { Button, Primary, Quiet, Icon } from '..'; import { Demo } from './demo';
+        export default { component: Button }; export const A = {};
+        //- src/Button/b.stories.tsx
+        import { Quiet } from '..'; export default { component: Quiet }; export const A = {};"#,
+    );
+    let parts = contents.components.iter().flat_map(|it| &it.subcomponents);
+    assert_eq!(
+        parts.map(|it| format!("{} {}", it.import, props(&it.api))).collect_vec(),
+        [r#"import { Primary } from "ui"; a: 1"#]
+    );
+}
+
+#[test]
+fn an_internal_prop_is_labelled_once() {
+    for tags in ["@private\n * @internal", "@private @internal @ignore"] {
+        let api =
+            &component(&format!("export const C = (p: {{ /** A.\n * {tags} */ a: 1 }}) => null"))
+                .api;
+        assert_eq!(api.props[0].description, "Internal. A.");
     }
 }
 

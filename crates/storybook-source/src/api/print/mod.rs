@@ -23,6 +23,15 @@ const MAX_INSTALLED_DEFINITION: usize = 300;
 /// Aliases and members followed for one prop.
 const MAX_STEPS: u32 = 2000;
 
+const CSS_WIDE: [&str; 6] = [
+    "\"-moz-initial\"",
+    "\"inherit\"",
+    "\"initial\"",
+    "\"revert\"",
+    "\"revert-layer\"",
+    "\"unset\"",
+];
+
 /// One member of a union, and whether it needs parentheses beside others.
 type Choice = (String, bool);
 
@@ -344,13 +353,15 @@ fn parenthesized((text, is_loose): Choice) -> String {
 fn join(choices: Vec<Choice>) -> Choice {
     let has = |wanted: &str| choices.iter().any(|(text, _)| text == wanted);
     let is_boolean = has("boolean") || (has("true") && has("false"));
-    let merged =
-        choices.into_iter().filter(|(text, _)| text != "never").map(|(text, is_loose)| match text
-            .as_str()
-        {
-            "true" | "false" if is_boolean => ("boolean".to_owned(), false),
-            _ => (text, is_loose),
-        });
+    // Every CSS property takes these, and beside `string` they say nothing.
+    let is_css = has("string") && has(CSS_WIDE[0]);
+    let telling = choices
+        .into_iter()
+        .filter(|(text, _)| text != "never" && !(is_css && CSS_WIDE.contains(&text.as_str())));
+    let merged = telling.map(|(text, is_loose)| match text.as_str() {
+        "true" | "false" if is_boolean => ("boolean".to_owned(), false),
+        _ => (text, is_loose),
+    });
     match merged.unique().exactly_one() {
         Ok(only) => only,
         Err(all) => match all.map(parenthesized).join(" | ") {

@@ -1,8 +1,12 @@
 //! A story file's component, with its API, parts and snippets.
 
+mod parts;
+
+use std::sync::Arc;
+
 use itertools::Itertools;
 use storybook_catalog::{
-    Api, Component, DocTag, Prop, Story,
+    Api, Component, Prop, Story,
     text::{fold, title_leaf},
 };
 
@@ -19,14 +23,15 @@ use crate::{
     workspace::{FileId, Origin},
 };
 
-/// The parts of a component beyond this many are only named.
-pub(crate) const MAX_PARTS: usize = 32;
+pub(crate) use parts::MAX_PARTS;
 
 /// A declaration by its file and name, or an element by its tag.
 pub(crate) type Identity = (Option<FileId>, String);
 
 pub(crate) struct Documented {
-    pub component: Component,
+    pub component: Arc<Component>,
+    /// Those of its parts that are listed only because the stories use them.
+    pub companions: Vec<String>,
     /// The declaration that the file names as its component.
     pub identity: Option<Identity>,
     /// What `argTypes` says, for a component whose own API cannot be read.
@@ -65,9 +70,10 @@ pub(crate) fn document<'a>(
         Some(named) => reader.describe(named, &subject, &described),
         None => Component { name: subject.selector.clone(), ..Component::default() },
     };
-    if let Some(named) = named.as_ref().filter(|_| markup.is_none_or(|it| it == Markup::Vue)) {
-        reader.add_parts(&mut component, named, &subject);
-    }
+    let companions = match markup {
+        None | Some(Markup::Vue) => reader.add_parts(&mut component, named.as_ref(), &subject),
+        Some(Markup::Angular | Markup::Html) => Vec::new(),
+    };
     if named.as_ref().is_some_and(|named| named.path.len() == 1) {
         use_exported_name(&mut component, &mut subject);
     }
@@ -94,7 +100,7 @@ pub(crate) fn document<'a>(
     let required = component.api.props.iter().filter(|prop| prop.required);
     subject.required = required.map(|prop| prop.name.clone()).collect();
     component.stories = shown.iter().map(|story| reader.story(story, &subject)).collect();
-    Documented { component, identity, arg_types }
+    Documented { component: component.into(), companions, identity, arg_types }
 }
 
 /// For a story file that imports its component under another name, because it declares that name
@@ -216,66 +222,6 @@ impl<'a> Reader<'_, 'a> {
             component.api = Api::default();
         }
         component
-    }
-
-    fn add_parts(&self, component: &mut Component, whole: &Named<'a>, subject: &Subject<'a>) {
-        let parts = self.parts(whole);
-        let (described, rest) = parts.split_at(parts.len().min(MAX_PARTS));
-        component.subcomponents =
-            described.iter().map(|it| self.describe(it, subject, &[])).collect();
-        if !rest.is_empty() {
-            let text = rest.iter().map(|part| part.path.join(".")).join(", ");
-            component.tags.push(DocTag { name: "More parts, not described".to_owned(), text });
-        }
-    }
-
-    /// `subcomponents`, the members of a compound, and components imported beside it that bear its name.
-    fn parts(&self, whole: &Named<'a>) -> Vec<Named<'a>> {
-        let (evaluator, module) = (self.evaluator, self.csf.module);
-        let top = evaluator.top(module);
-        let listed = self
-            .csf
-            .meta
-            .get("subcomponents")
-            .map(|it| evaluator.entries(it).known)
-            .unwrap_or_default();
-        let mut parts = listed
-            .into_values()
-            .map(|value| self.named(value))
-            .filter(|it| !it.path.is_empty())
-            .collect_vec();
-
-        let owner = match whole.path[..] {
-            [owner, "Root"] => Some((vec![owner], evaluator.lookup(top, owner, Space::Value))),
-            [] => None,
-            _ => Some((whole.path.clone(), whole.target.symbol)),
-        };
-        if let Some((path, owner)) = owner {
-            let members = Target::of(owner).members(evaluator);
-            parts.extend(
-                members.map(|(name, target)| Named { path: [&path[..], &[name]].concat(), target }),
-            );
-        }
-        if let ([name], Some(home)) =
-            (&whole.path[..], imports::home(evaluator, whole.target.symbol))
-        {
-            let bears_name = |other: &str| {
-                other.strip_prefix(name).is_some_and(|rest| rest.starts_with(char::is_uppercase))
-            };
-            for decl in module.block.decls.iter().filter(|decl| bears_name(&decl.name)) {
-                let symbol = evaluator.lookup(top, &decl.name, Space::Value);
-                if home.id != module.id
-                    && imports::home(evaluator, symbol).is_some_and(|it| it.id == home.id)
-                {
-                    parts.push(Named { path: vec![&decl.name], target: Target::of(symbol) });
-                }
-            }
-        }
-        let distinct = parts
-            .into_iter()
-            .filter(|part| part.path != whole.path)
-            .unique_by(|part| part.path.clone());
-        distinct.filter(|part| part.target.is_component(evaluator, module)).collect()
     }
 
     /// Adds what the story file says about the component.
