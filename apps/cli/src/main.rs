@@ -41,7 +41,7 @@ enum Command {
     Stdio(commands::scenarios::ApiPort),
     /// Call one tool and print its text
     Call(commands::call::Arguments),
-    /// Check JSX for invented, missing and deprecated props and components
+    /// Check JSX and Vue templates for invented, missing and deprecated props and components
     Check(commands::check::Arguments),
     /// Write index.json and manifests, without building Storybook
     Manifest(commands::manifest::Arguments),

@@ -13,7 +13,7 @@ pub(super) struct CheckUsage;
 
 #[derive(Deserialize, JsonSchema, Validate)]
 pub(super) struct Input {
-    /// JSX or TSX, with or without imports.
+    /// JSX, TSX or Vue, with or without imports.
     code: Option<String>,
     /// Or files and folders.
     #[serde(default)]
@@ -30,7 +30,7 @@ impl Tool for CheckUsage {
         ToolSpec::new(
             "check-usage",
             "Check usage",
-            "Find invented, missing or deprecated props, values and components in your JSX, with fixes.",
+            "Find invented, missing or deprecated props, values and components in your JSX or Vue, with fixes.",
         )
     }
 

@@ -26,6 +26,6 @@ pub(crate) fn toolset() -> Toolset {
         .tool(tokens::GetDesignTokens);
     #[cfg(feature = "usage")]
     let toolset =
-        toolset.tool(check::CheckUsage).instructions("Run check-usage on the JSX you write.");
+        toolset.tool(check::CheckUsage).instructions("Run check-usage on the JSX or Vue you write.");
     toolset
 }

@@ -24,14 +24,18 @@ impl<'a> Member<'a> {
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn union(&self, types: impl IntoIterator<Item = Type<'a>>) -> Type<'a> {
-        let (mut members, mut strings) = (Vec::<Type>::new(), FxHashSet::default());
+        let (mut members, mut literals, mut others) =
+            (Vec::new(), FxHashSet::default(), Vec::new());
         for whole in types {
             for &member in whole.members() {
-                let is_new = match member {
-                    Type::Str(text) => strings.insert(text),
-                    _ => !members.iter().any(|known| known.same(member)),
-                };
-                members.extend(is_new.then_some(member));
+                match member.literal_key() {
+                    Some(key) => members.extend(literals.insert(key).then_some(member)),
+                    None if others.iter().any(|known| member.same(*known)) => {}
+                    None => {
+                        others.push(member);
+                        members.push(member);
+                    }
+                }
             }
         }
         match members[..] {
@@ -53,9 +57,17 @@ impl<'a> Evaluator<'a> {
             return self
                 .intersect_single(self.object(self.flatten(a)), self.object(self.flatten(b)));
         }
-        let pairs =
-            left.iter().cartesian_product(right).filter(|(a, b)| !self.contradict(**a, **b));
-        self.union(pairs.map(|(a, b)| self.intersect_single(*a, *b)))
+        let (literals, others) = b.split_literals();
+        let pairs = left.iter().flat_map(|own| {
+            let partners = match own.literal_key() {
+                Some(key) if literals.contains(&key) => std::slice::from_ref(own),
+                Some(_) => &others,
+                None => right,
+            };
+            partners.iter().map(|other| (*own, *other))
+        });
+        let pairs = pairs.filter(|(a, b)| !self.contradict(*a, *b));
+        self.union(pairs.map(|(a, b)| self.intersect_single(a, b)))
     }
 
     /// Whether two objects need different values for one discriminant.

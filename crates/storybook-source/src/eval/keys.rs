@@ -260,11 +260,16 @@ impl<'a> Evaluator<'a> {
         let known = self.union(
             unwanted.members().iter().copied().filter(|it| !matches!(it, Type::Unresolved(_))),
         );
+        let (literals, others) = known.split_literals();
+        let others = self.union(others);
         self.union(from.members().iter().filter_map(|&member| match member {
             Type::DomKeys(dom) => {
                 self.without(dom, known).map(|dom| Type::DomKeys(self.arena.alloc(dom)))
             }
             Type::Unresolved(_) | Type::Keyword(Keyword::Any) | Type::Hole(_) => Some(member),
+            _ if let Some(key) = member.literal_key() => {
+                (!literals.contains(&key) && !self.assignable(member, others)).then_some(member)
+            }
             _ => (!self.assignable(member, known)).then_some(member),
         }))
     }

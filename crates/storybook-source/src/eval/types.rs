@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
+use itertools::{Either, Itertools};
 use oxc_span::Span;
+use rustc_hash::FxHashSet;
 
 use super::{Scope, Symbol};
 use crate::{
@@ -70,6 +72,22 @@ impl<'a> Type<'a> {
         matches!(self, Self::Str(_) | Self::Num(_) | Self::Bool(_) | Self::EnumMember(_))
     }
 
+    /// What a string or number is looked up by. Unions of thousands of them are common.
+    pub(super) fn literal_key(self) -> Option<LiteralKey<'a>> {
+        match self {
+            Self::Str(text) => Some(LiteralKey::Str(text)),
+            Self::Num(number) => Some(LiteralKey::Num(number.to_bits())),
+            _ => None,
+        }
+    }
+
+    /// Its strings and numbers, and its other members.
+    pub(super) fn split_literals(self) -> (FxHashSet<LiteralKey<'a>>, Vec<Type<'a>>) {
+        self.members()
+            .iter()
+            .partition_map(|it| it.literal_key().map_or(Either::Right(*it), Either::Left))
+    }
+
     pub(crate) fn is_nullish(self) -> bool {
         matches!(self, Self::Keyword(Keyword::Null | Keyword::Undefined | Keyword::Void))
     }
@@ -91,6 +109,12 @@ impl<'a> Type<'a> {
             _ => false,
         }
     }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum LiteralKey<'a> {
+    Str(&'a str),
+    Num(u64),
 }
 
 pub(crate) struct EnumMember<'a> {

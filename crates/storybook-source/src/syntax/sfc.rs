@@ -112,8 +112,8 @@ pub(crate) fn script(text: &str) -> (String, bool) {
         let (before, start) =
             (text[..tag.range.start].trim_end_matches([' ', '\t']), tag.range.end);
         let stands_alone = before.is_empty() || before.ends_with(['\n', '>']);
-        let Some(length) = text[start..].find("</script") else { break };
         if stands_alone && tag.range.start >= script.len() {
+            let Some(length) = text[start..].find("</script") else { break };
             has_jsx |= tag.text("lang") != Some("ts");
             script.extend(std::iter::repeat_n(' ', start - script.len() - 1));
             script.push('\n');

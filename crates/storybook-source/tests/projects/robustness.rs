@@ -87,6 +87,22 @@ fn cycles_and_explosions_end_as_incomplete() {
     }
 }
 
+/// Compared pair by pair, these would outlast anyone's patience.
+#[test]
+fn large_unions_combine() {
+    let union =
+        |from: u32, quote| (from..from + 50_000).map(|it| format!("{quote}{it}{quote}")).join("|");
+    let component = component(&format!(
+        "type A = {}; type B = {}; type N = {}; type M = {};
+        export const C = (p: {{ both: A & B; rest: Exclude<N, M> }}) => null",
+        union(0, "'"),
+        union(49_999, "'"),
+        union(0, ""),
+        union(1, ""),
+    ));
+    assert_eq!(props(&component.api), r#"both: "49999"; rest: 0"#);
+}
+
 #[test]
 fn values_that_refer_to_themselves_end() {
     let contents = read(
