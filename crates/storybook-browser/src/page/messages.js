@@ -18,7 +18,7 @@
 
   /** Each role with its elements' names, the one asked for first. @param {string} question @param {string} listing */
   function rolesIn(question, listing) {
-    const roles = listing.split(/^ *-{20,}$/m).flatMap((part) => {
+    const roles = listing.split('-'.repeat(50)).flatMap((part) => {
       const role = /^ *(\S+):$/m.exec(part)?.[1];
       const names = [...part.matchAll(/^ *Name (".*"):$/gm)].map(([, name]) => driver.clip(name, 80));
       return role ? [{ role, line: `${role}: ${[...new Set(names)].join(', ')}` }] : [];

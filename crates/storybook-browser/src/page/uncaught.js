@@ -14,7 +14,8 @@
   function record(event) {
     const error = 'reason' in event ? event.reason : event.error;
     // An event without an error is the browser's own remark, such as the one about ResizeObserver loops.
-    if (error == null) return;
+    // Storybook's own listener would throw on a rejection without one.
+    if (error == null) return void ('reason' in event && event.stopImmediatePropagation());
     if (listeners.get(event.type)?.length) console.error(error);
     else driver.recording.uncaught.push({ event, error });
   }
