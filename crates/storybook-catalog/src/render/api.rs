@@ -5,6 +5,9 @@ use itertools::Itertools;
 use super::{Blocks, fenced, inline_code, props};
 use crate::{Api, Inherited, Member, text::one_line};
 
+/// A list of inherited props that is no longer than this is repeated, not referred to.
+const FEW_NAMES: usize = 5;
+
 /// `level` is that of the "Props" heading.
 pub(super) fn write(out: &mut Blocks, owner: &str, api: &Api, level: usize) {
     if !api.markdown.is_empty() {
@@ -44,7 +47,8 @@ fn write_props(out: &mut Blocks, owner: &str, api: &Api) {
         out.push(fenced("ts", &lines.join("\n")));
     }
     if !api.inherited.is_empty() {
-        let groups = api.inherited.iter().map(inherited_text).unique().join("; ");
+        let groups =
+            api.inherited.iter().map(|group| inherited_text(out, owner, group)).unique().join("; ");
         out.push(format_args!("Also takes {groups}."));
     }
 }
@@ -56,14 +60,17 @@ fn member_line(member: &Member) -> String {
     format!("- {} {comment}", inline_code(&format!("{}{kind}", member.name))).trim_end().to_owned()
 }
 
-fn inherited_text(group: &Inherited) -> String {
+fn inherited_text(out: &mut Blocks, owner: &str, group: &Inherited) -> String {
     let mut text = match group.element.as_deref() {
         Some("") => "HTML attributes".to_owned(),
         Some(element) => format!("the attributes of `<{element}>`"),
         None => format!("the props of {}", group.from),
     };
     if !group.names.is_empty() {
-        text = format!("{text} ({})", group.names.join(", "));
+        let names = group.names.join(", ");
+        let other =
+            out.said.by_another(names.clone(), owner).filter(|_| group.names.len() > FEW_NAMES);
+        text = format!("{text} ({})", other.map_or(names, |other| format!("as in {other}")));
     }
     if !group.omitted.is_empty() {
         text = format!("{text} except {}", group.omitted.join(", "));

@@ -10,9 +10,6 @@ use crate::{
     text::{counted, first_sentence, one_line, path_segments},
 };
 
-/// Where no example fits the room for them, the shortest is still shown, up to this size.
-const LONGEST_EXAMPLE_BYTES: usize = 4000;
-
 /// How many stories get their code shown, and how many bytes of it in all.
 struct Examples {
     count: usize,
@@ -216,10 +213,10 @@ fn write_examples<'a>(
     component: &'a Component,
     limit: &Examples,
 ) -> Vec<&'a str> {
+    let size = |story: &&Story| story.snippet.len() + story.imports.len() + story.description.len();
     let mut room = limit.bytes;
     let fits = |story: &&Story| {
-        let left =
-            room.checked_sub(story.snippet.len() + story.imports.len() + story.description.len());
+        let left = room.checked_sub(size(story));
         room = left.unwrap_or(room);
         left.is_some()
     };
@@ -231,8 +228,8 @@ fn write_examples<'a>(
     let mut shown =
         usable.clone().unique_by(|it| &it.snippet).filter(fits).take(limit.count).collect_vec();
     if shown.is_empty() {
-        let shortest = usable.min_by_key(|story| story.snippet.len());
-        shown.extend(shortest.filter(|story| story.snippet.len() <= LONGEST_EXAMPLE_BYTES));
+        // One example is worth half as much again.
+        shown.extend(usable.min_by_key(size).filter(|story| size(story) <= limit.bytes * 3 / 2));
     }
     if !shown.is_empty() {
         out.heading(2, "Stories");

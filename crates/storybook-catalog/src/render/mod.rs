@@ -10,7 +10,7 @@ use std::fmt::Display;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::text::{one_line, printable};
 pub use component::{Briefs, component_brief, story};
@@ -70,6 +70,10 @@ struct Blocks {
 struct Said {
     /// Each line of props, with the component that had it first.
     props: FxHashMap<String, String>,
+    /// Each long type, with the component and prop that had it first.
+    long_types: FxHashMap<String, (String, String)>,
+    /// The definitions that had their turn among the types that no prop names.
+    inner_types: FxHashSet<String>,
     /// The definition that was last written for each type's name.
     types: FxHashMap<String, String>,
 }

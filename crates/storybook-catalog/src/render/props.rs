@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use regex::Regex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Blocks;
 use crate::{
@@ -54,7 +54,6 @@ fn single_props<'a>(
     props: impl Iterator<Item = &'a Prop>,
 ) -> Vec<String> {
     let (mut lines, mut shared) = (Vec::new(), IndexMap::<String, Vec<String>>::new());
-    let mut first_with_type = FxHashMap::default();
     for prop in props {
         let in_full = line(prop, &prop.type_text);
         if in_full.len() > REPEATED_LINE_BYTES
@@ -63,18 +62,28 @@ fn single_props<'a>(
             shared.entry(other).or_default().push(marked_name(prop));
             continue;
         }
-        let first = *first_with_type.entry(&prop.type_text).or_insert(&prop.name);
-        let kind = if *first != prop.name && prop.type_text.len() > REPEATED_TYPE_BYTES {
-            format!("(same type as {})", one_line(first))
-        } else {
-            abridged(out, &prop.name, &prop.type_text)
-        };
+        let kind = same_type(out, owner, prop)
+            .unwrap_or_else(|| abridged(out, &prop.name, &prop.type_text));
         lines.push(line(prop, &kind));
     }
     let named =
         shared.iter().map(|(other, names)| format!("// As in {other}: {}", names.join(", ")));
     lines.extend(named.map(|line| one_line(&line)));
     lines
+}
+
+/// Names the earlier prop that has this prop's long type.
+fn same_type(out: &mut Blocks, owner: &str, prop: &Prop) -> Option<String> {
+    if prop.type_text.len() <= REPEATED_TYPE_BYTES {
+        return None;
+    }
+    let own = || (owner.to_owned(), prop.name.clone());
+    let (first_owner, name) = out.said.long_types.entry(prop.type_text.clone()).or_insert_with(own);
+    match (first_owner == owner, *name == prop.name) {
+        (true, true) => None,
+        (true, false) => Some(one_line(&format!("(same type as {name})"))),
+        (false, _) => Some(one_line(&format!("(same type as {name} of {first_owner})"))),
+    }
 }
 
 /// Style props by the type that they share. `None` has those that take whatever CSS takes.
@@ -90,6 +99,7 @@ fn style_groups(props: &[Prop]) -> StyleGroups<'_> {
     let is_plain_css = |prop: &Prop| {
         prop.description.contains("developer.mozilla.org") && prop.description.contains("/CSS/")
             || prop.type_text.contains("-moz-initial")
+            || prop.type_text.trim_start_matches("CSS.").starts_with("Property.")
     };
     let style = props.iter().filter(|prop| {
         let is_bare = !prop.required && prop.default.is_empty() && prop.deprecated.is_none();
@@ -156,7 +166,8 @@ fn types<'a>(out: &mut Blocks, api: &Api, props: impl Iterator<Item = &'a Prop>)
             continue;
         }
         if !named.contains(name) {
-            let Some(left) = room.checked_sub(kind.definition.len()) else {
+            let is_first = out.said.inner_types.insert(kind.definition.clone());
+            let Some(left) = room.checked_sub(kind.definition.len()).filter(|_| is_first) else {
                 moved.push(kind);
                 continue;
             };

@@ -78,6 +78,28 @@ fn what_an_earlier_component_said_is_only_named() {
     );
 }
 
+#[test]
+fn a_long_type_or_list_of_inherited_props_is_given_once_in_a_reply() {
+    let icons = (0..20).map(|at| format!("'icon{at}'")).collect::<Vec<_>>().join(" | ");
+    let inherited = json!([{"from": "Box", "names": ["m", "mx", "my", "p", "px", "py"]}]);
+    let with_icon = |name: &str| {
+        with_api(json!({"props": [{"name": name, "type": icons}], "inherited": inherited}))
+    };
+    let catalog = catalog_of(json!({"a": with_icon("icon"), "b": with_icon("start")}));
+    let mut briefs = render::Briefs::default();
+    let [first, second] = [0, 1].map(|at| briefs.next(&catalog, &catalog.components[at]));
+    assert!(
+        first.ends_with("'icon19'\n```\n\nAlso takes the props of Box (m, mx, my, p, px, py)."),
+        "{first}"
+    );
+    assert!(
+        second.ends_with(
+            "start?: (same type as icon of a)\n```\n\nAlso takes the props of Box (as in a)."
+        ),
+        "{second}"
+    );
+}
+
 fn pages(catalog: &Catalog) -> [String; 2] {
     [1, 2].map(|number| render::page(page(catalog, "a"), 9000, number).unwrap().text.into_owned())
 }
@@ -132,9 +154,9 @@ fn examples_repeat_neither_code_nor_helpers() {
 }
 
 #[test]
-fn a_brief_has_an_example_even_where_all_are_long() {
+fn a_brief_has_an_example_where_all_are_a_little_too_long() {
     let story = |name: &str, lines| json!({"name": name, "snippet": "line();\n".repeat(lines)});
-    let catalog = catalog_of(json!({"a": {"stories": [story("Longer", 300), story("Long", 200)]}}));
+    let catalog = catalog_of(json!({"a": {"stories": [story("Longer", 180), story("Long", 150)]}}));
     let brief = render::component_brief(&catalog, &catalog.components[0]);
     assert!(
         brief.contains("### Long (a--long)") && brief.ends_with("for 1 more story."),
