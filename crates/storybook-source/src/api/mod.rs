@@ -71,9 +71,13 @@ fn documented(name: &str, comment: &str) -> Prop {
     for (names, label) in
         [(&["internal", "private"][..], "Internal."), (&["experimental"], "Experimental.")]
     {
-        if let Some(text) = doc.take(names) {
+        let texts = names.iter().filter_map(|name| doc.take(&[name])).collect_vec();
+        if !texts.is_empty() {
             // Further tags may follow on the same line.
-            let words = text.split_whitespace().filter(|word| !word.starts_with('@'));
+            let words = texts
+                .iter()
+                .flat_map(|text| text.split_whitespace())
+                .filter(|word| !word.starts_with('@'));
             let prose = std::mem::take(&mut doc.description);
             let parts = [label, &prose].into_iter().chain(words);
             doc.description = parts.filter(|part| !part.is_empty()).join(" ");

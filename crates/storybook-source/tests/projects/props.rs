@@ -310,11 +310,11 @@ fn exports_that_only_anothers_stories_show_become_its_parts() {
 
 #[test]
 fn an_internal_prop_is_labelled_once() {
-    for tags in ["@private\n * @internal", "@private @internal @ignore"] {
+    for tags in ["@private\n * @internal B.", "@private @internal @ignore B."] {
         let api =
             &component(&format!("export const C = (p: {{ /** A.\n * {tags} */ a: 1 }}) => null"))
                 .api;
-        assert_eq!(api.props[0].description, "Internal. A.");
+        assert_eq!(api.props[0].description, "Internal. A. B.");
     }
 }
 
