@@ -81,7 +81,7 @@ fn cargo(sh: &Shell, scratch: &Path) -> Result<()> {
     .run()?;
     documents_button(sh.cmd(from_git.join("bin/storybook-mcp")))?;
 
-    cmd!(sh, "cargo package --quiet --manifest-path {checkout}/Cargo.toml --workspace --exclude xtask --exclude tempad-double --exclude fuzz-targets --no-verify --allow-dirty").run()?;
+    cmd!(sh, "cargo package --quiet --manifest-path {checkout}/Cargo.toml --workspace --exclude xtask --exclude tempad-double --exclude fuzz-targets --exclude library-timer --no-verify --allow-dirty").run()?;
     let unpacked = sh.create_dir(scratch.join("unpacked"))?;
     let mut patches = Vec::new();
     for archive in sh.read_dir(scratch.join("target/package"))? {
