@@ -139,6 +139,7 @@ fn a_pass_is_recorded_though_storybook_dies_right_after_it() {
 
     client.text("run-story-tests", json!({"stories": [{"storyId": id}]}));
     storybook.child.kill().unwrap();
+    storybook.child.wait().unwrap();
     let verdict = ask(&client, "get_loop_status", json!({}));
     assert_eq!(verdict["trajectory"]["current"]["passed"], 1);
     assert_eq!(pluck(&verdict["reasons"], "code"), ["not-run"]);
