@@ -12,7 +12,7 @@ use crate::{Settings, routes::Host};
 pub(crate) async fn run(settings: Settings) -> anyhow::Result<()> {
     let host = Host::new(&settings, !settings.host.is_loopback())?;
     let app = host.router();
-    let signal = stop_signal()?;
+    let signal = storybook_mcp::stop_signal()?;
     let drained = async move {
         signal.await;
         host.drain();
@@ -33,24 +33,4 @@ pub(crate) async fn run(settings: Settings) -> anyhow::Result<()> {
         () = overdue => tracing::warn!("stopped with connections still open"),
     }
     Ok(())
-}
-
-/// Listens from now on, so that a signal right after the start is not fatal.
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    let (mut first, mut second) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?)
-    };
-    #[cfg(windows)]
-    let (mut first, mut second) = {
-        use tokio::signal::windows::{ctrl_c, ctrl_shutdown};
-        (ctrl_shutdown()?, ctrl_c()?)
-    };
-    Ok(async move {
-        tokio::select! {
-            _ = first.recv() => {}
-            _ = second.recv() => {}
-        }
-    })
 }

@@ -24,6 +24,7 @@ mod manifests;
 mod overlay;
 pub mod provider;
 mod server;
+mod signal;
 mod source;
 #[cfg(feature = "otlp")]
 pub mod telemetry;
@@ -37,6 +38,7 @@ pub use callbacks::{
 pub use context::{StorybookContext, empty_request};
 pub use rmcp;
 pub use server::{Selection, Server, ServerBuilder, TOOLSETS_HEADER, UnknownToolset};
+pub use signal::stop_signal;
 #[cfg(feature = "usage")]
 pub use source::ProjectTask;
 pub use source::{CatalogSource, InvalidSource, Snapshot, Source, SourceError};

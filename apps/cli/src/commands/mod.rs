@@ -30,26 +30,8 @@ pub(crate) async fn until_signal(work: Work) -> Outcome {
     const INTERRUPTED: u8 = 130;
     tokio::select! {
         biased;
-        () = stop_signal() => Ok(ExitCode::from(INTERRUPTED)),
+        () = storybook_mcp::stop_signal()? => Ok(ExitCode::from(INTERRUPTED)),
         outcome = work => outcome,
-    }
-}
-
-/// Ends when the process is asked to stop.
-pub(crate) async fn stop_signal() {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        let kinds = [SignalKind::interrupt(), SignalKind::terminate()];
-        if let [Ok(mut interrupt), Ok(mut terminate)] = kinds.map(signal) {
-            tokio::select! {
-                _ = interrupt.recv() => return,
-                _ = terminate.recv() => return,
-            }
-        }
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
     }
 }
 

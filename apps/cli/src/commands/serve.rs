@@ -4,10 +4,11 @@ use addon_mcp::{AddonMcpLayer, built_storybook};
 use anyhow::{Context, bail};
 use axum::{Router, serve::ListenerExt};
 use clap::Args;
+use storybook_mcp::stop_signal;
 use storybook_mcp::{Access, AccessLayer};
 use tokio::net::{TcpListener, lookup_host};
 
-use super::{Outcome, stop_signal};
+use super::Outcome;
 use crate::Options;
 
 /// How long running calls get to finish after a signal.
@@ -68,9 +69,10 @@ pub(crate) async fn run(arguments: Arguments, options: Options) -> Outcome {
     let app = files.layer(AccessLayer::new(access)).layer(AddonMcpLayer::new(addon.clone()));
     // Progress events are small writes that should not wait for one another.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    let (stop, same_stop) = (stop_signal()?, stop_signal()?);
     tokio::select! {
-        served = axum::serve(listener, app).with_graceful_shutdown(stop_signal()) => served?,
-        () = async { stop_signal().await; tokio::time::sleep(GRACE).await } => tracing::warn!("stopped with calls still running"),
+        served = axum::serve(listener, app).with_graceful_shutdown(stop) => served?,
+        () = async { same_stop.await; tokio::time::sleep(GRACE).await } => tracing::warn!("stopped with calls still running"),
     }
     addon.finish().await;
     Ok(ExitCode::SUCCESS)

@@ -58,6 +58,10 @@ fn what_every_session_pays_for_is_small_and_plain() {
 
     server.headers = vec![("x-mcp-toolsets", "docs,dev,test,catalog,scenarios".into())];
     assert!(instructions(&server).len() <= 2000);
+    assert_every_client_takes_the_tools(&server);
+}
+
+pub(crate) fn assert_every_client_takes_the_tools(server: &impl Mcp) {
     for tool in server.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap() {
         assert!(
             tool["annotations"]["readOnlyHint"].is_boolean()

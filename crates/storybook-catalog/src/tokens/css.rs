@@ -15,18 +15,24 @@ use crate::{
     text::{fold, one_line, shorten},
 };
 
-const MAX_DEPTH: usize = 16;
+pub(super) const MAX_DEPTH: usize = 16;
 /// A class that sets this many custom properties is a theme, whatever it is called.
 const MANY: usize = 40;
 
-pub(super) fn read(path: &str, text: &str) -> Vec<Declaration> {
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) declarations: Vec<Declaration>,
+    pub(super) is_too_deep: bool,
+}
+
+pub(super) fn read(path: &str, text: &str) -> Found {
     static LINE_COMMENT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)(^|\s)//(.*)$").expect("the pattern is valid"));
     let is_preprocessed =
         [".scss", ".less"].iter().any(|extension| path.to_lowercase().ends_with(extension));
     let text =
         if is_preprocessed { LINE_COMMENT.replace_all(text, "$1/*$2 */") } else { Cow::from(text) };
-    let mut found = Vec::new();
+    let mut found = Found::default();
     block(&mut Parser::new(&text), None, "", 0, &mut found);
     found
 }
@@ -37,10 +43,10 @@ fn block(
     reach: Option<&Reach>,
     condition: &str,
     depth: usize,
-    found: &mut Vec<Declaration>,
+    found: &mut Found,
 ) {
     let mut own: Vec<Declaration> = Vec::new();
-    let mut nested = Vec::new();
+    let mut nested = Found::default();
     let (mut comment, mut is_same_line) = ("", false);
     loop {
         let start = parser.position();
@@ -72,6 +78,7 @@ fn block(
                 while !matches!(token, Token::CurlyBracketBlock | Token::Semicolon) {
                     token = parser.next().cloned().unwrap_or(Token::Semicolon);
                 }
+                found.is_too_deep |= token == Token::CurlyBracketBlock && depth == MAX_DEPTH;
                 if token == Token::CurlyBracketBlock && depth < MAX_DEPTH {
                     let prelude = parser.slice_from(start).trim_end_matches('{').trim();
                     let _ = parser.parse_nested_block(|inner| {
@@ -99,11 +106,12 @@ fn block(
     if let Some(theme) = theme {
         let theme = combine(theme, condition);
         let is_set = |it: &Declaration| !["", "initial"].contains(&&*it.value);
-        found.extend(
+        found.declarations.extend(
             own.into_iter().filter(is_set).map(|it| Declaration { theme: theme.clone(), ..it }),
         );
     }
-    found.append(&mut nested);
+    found.declarations.append(&mut nested.declarations);
+    found.is_too_deep |= nested.is_too_deep;
 }
 
 fn combine(a: &str, b: &str) -> String {

@@ -41,7 +41,12 @@ pub struct TokenReader {
 impl TokenReader {
     /// Adds a CSS, SCSS or Less file.
     pub fn stylesheet(&mut self, path: &str, text: &str) {
-        self.add(path, css::read(path, text.trim_start_matches('\u{feff}')));
+        let found = css::read(path, text.trim_start_matches('\u{feff}'));
+        if found.is_too_deep {
+            let skipped = format!("rules nested more than {} deep are not read.", css::MAX_DEPTH);
+            self.problem(Diagnostic::new(path, skipped));
+        }
+        self.add(path, found.declarations);
     }
 
     /// Adds a design-token file.
@@ -110,10 +115,16 @@ impl TokenReader {
                 theme,
                 known: FxHashMap::default(),
                 room: MAX_THEME_BYTES,
+                met_a_limit: false,
             })
             .collect_vec();
         let mut tokens =
             self.declared.iter().map(|(name, own)| token(name, own, &mut resolvers)).collect_vec();
+        if resolvers.iter().any(|resolver| resolver.met_a_limit) {
+            let kept =
+                "some values keep their references, as they are too deep or too long to resolve.";
+            self.diagnostics.push(Diagnostic::new("tokens", kept));
+        }
         merge_twins(&mut tokens);
         self.files.sort_by(|_, a, _, b| b.cmp(a));
         Tokens { tokens, files: self.files.into_keys().collect(), diagnostics: self.diagnostics }
@@ -182,6 +193,7 @@ struct Resolver<'a> {
     /// `None` while a name is being resolved, and for one that cannot be.
     known: FxHashMap<&'a str, Option<String>>,
     room: usize,
+    met_a_limit: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -200,14 +212,21 @@ impl<'a> Resolver<'a> {
         let written = self.written(name)?;
         self.known.insert(name, None);
         let value = self.expand(written, depth);
-        self.room = self.room.checked_sub(value.as_ref().map_or(0, String::len))?;
+        let room = self.room.checked_sub(value.as_ref().map_or(0, String::len));
+        self.room = room.or_else(|| self.give_up())?;
         self.known.insert(name, value.clone());
         value
     }
 
+    fn give_up<T>(&mut self) -> Option<T> {
+        self.met_a_limit = true;
+        None
+    }
+
     fn expand(&mut self, mut rest: &'a str, depth: usize) -> Option<String> {
         if depth > MAX_DEPTH || rest.len() > MAX_VALUE_BYTES {
-            return None;
+            // A long value without references, such as an inline image, loses nothing.
+            return if depth == 0 && reference(rest).is_none() { None } else { self.give_up() };
         }
         let mut text = String::new();
         while let Some(Reference { span, function, name, second }) = reference(rest) {
@@ -221,7 +240,7 @@ impl<'a> Resolver<'a> {
             text.push_str(&rest[..span.start]);
             text.push_str(value.as_deref().unwrap_or(&rest[span.clone()]));
             if text.len() > MAX_VALUE_BYTES {
-                return None;
+                return self.give_up();
             }
             rest = &rest[span.end..];
         }

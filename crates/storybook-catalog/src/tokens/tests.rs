@@ -24,6 +24,17 @@ fn listed(path: &str, text: &str) -> String {
 }
 
 #[test]
+fn what_a_limit_leaves_out_is_said() {
+    let problems = |text: &str| format!("{:?}", read("a.css", text).diagnostics);
+    let nested = |depth| format!("{}:root {{ --a: 1px }}", "@layer {".repeat(depth));
+    let chain = |length| (0..length).map(|at| format!("--a{at}: var(--a{});", at + 1)).join("");
+    assert_eq!(problems(&nested(15)), "[]");
+    assert!(problems(&nested(16)).contains("nested more than 16"));
+    assert_eq!(problems(&format!(":root {{ {} }}", chain(20))), "[]");
+    assert!(problems(&format!(":root {{ {} }}", chain(30))).contains("keep their references"));
+}
+
+#[test]
 fn themes_are_named_by_their_selector_or_condition() {
     for (rule, theme) in [
         ("[data-theme='dark'] { @ }", "dark"),

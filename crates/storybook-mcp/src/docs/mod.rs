@@ -25,7 +25,8 @@ pub(crate) fn toolset() -> Toolset {
         .tool(list::ListAllDocumentation)
         .tool(tokens::GetDesignTokens);
     #[cfg(feature = "usage")]
-    let toolset =
-        toolset.tool(check::CheckUsage).instructions("Run check-usage on the JSX or Vue you write.");
+    let toolset = toolset
+        .tool(check::CheckUsage)
+        .instructions("Run check-usage on the JSX or Vue you write.");
     toolset
 }

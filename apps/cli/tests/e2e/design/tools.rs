@@ -5,6 +5,12 @@ use super::{Desk, download};
 use crate::support::{Mcp, Served, Stdio};
 
 #[test]
+fn the_schemas_are_plain() {
+    let desk = Desk::new();
+    crate::toolsets::assert_every_client_takes_the_tools(&Stdio::start(&mut desk.binary()));
+}
+
+#[test]
 fn the_code_is_in_the_text_and_in_the_structured_content() {
     let desk = Desk::new();
     let client = Stdio::start(&mut desk.binary());
