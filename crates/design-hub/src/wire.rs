@@ -1,10 +1,8 @@
 //! The frames on the extension's socket. Both sides refuse unknown keys.
 
-use std::{borrow::Cow, sync::LazyLock};
-
-use regex::{Captures, Regex};
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 use serde_json::{Value, value::RawValue};
+use storybook_catalog::text::without_lone_surrogates;
 
 use crate::{CallError, ErrorCode};
 
@@ -72,6 +70,7 @@ fn object<'a, T: Deserialize<'a>>(json: &'a str) -> serde_json::Result<T> {
 
 impl FromExtension {
     pub(crate) fn parse(text: &str) -> serde_json::Result<Self> {
+        // The extension shortens layer names by UTF-16 units.
         let text = without_lone_surrogates(text);
         let frame: Frame = object(&text)?;
         let (id, outcome) = match (frame.r#type.as_str(), frame.id, frame.payload, frame.error) {
@@ -99,21 +98,6 @@ fn read_error(error: &RawValue) -> serde_json::Result<CallError> {
         return Err(serde_json::Error::custom("an error needs a message"));
     }
     Ok(CallError { code, message })
-}
-
-/// The extension shortens layer names by UTF-16 units, which can leave half of an emoji. JavaScript
-/// writes that half as an escape, which no Rust string can hold.
-fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})")
-            .expect("the pattern is valid")
-    });
-    if !json.contains(r"\ud") {
-        return json.into();
-    }
-    ESCAPE.replace_all(json, |found: &Captures| {
-        found.get(1).map_or(&found[0], |_| "\u{fffd}").to_owned()
-    })
 }
 
 #[cfg(test)]

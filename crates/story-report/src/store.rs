@@ -1,18 +1,17 @@
 //! Reading through a cache, and writing so that neither a crash nor a second process loses data.
 
-use std::borrow::Cow;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use atomic_write_file::AtomicWriteFile;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
-use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use storybook_catalog::text::without_lone_surrogates;
 
 use crate::model::Millis;
 use crate::project::{Project, STATE_DIR};
@@ -140,19 +139,8 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(path: &Path, json: &str) -> Result<T> {
-    serde_json::from_str(json)
-        .or_else(|_| serde_json::from_str(&replace_lone_surrogates(json)))
+    serde_json::from_str(&without_lone_surrogates(json))
         .map_err(|error| Error::malformed(path, error))
-}
-
-/// JavaScript runners cut long messages in the middle of an emoji, and write the half that is left.
-fn replace_lone_surrogates(json: &str) -> Cow<'_, str> {
-    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("a valid pattern")
-    });
-    ESCAPES.replace_all(json, |found: &Captures| {
-        if found.get(1).is_some() { r"\ufffd".to_owned() } else { found[0].to_owned() }
-    })
 }
 
 /// Opens the lock file called `name`. The system releases a lock when its holder dies.

@@ -1,8 +1,9 @@
 //! Small operations on names, paths and prose.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::LazyLock};
 
 use itertools::Itertools;
+use regex::{Captures, Regex};
 
 /// The text on one line, with single spaces and no control characters.
 pub fn one_line(text: &str) -> String {
@@ -137,6 +138,21 @@ pub fn path_segments(path: &str) -> Vec<&str> {
 /// The last part of a title: `Button` for `Forms/Button`.
 pub fn title_leaf(title: &str) -> &str {
     title.rsplit('/').next().unwrap_or_default().trim()
+}
+
+/// JSON in which half of an emoji is U+FFFD. JavaScript leaves such halves when it cuts a string, and writes them as
+/// escapes that no Rust string can hold.
+pub fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        let escapes = r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})";
+        Regex::new(&format!("(?i-u){escapes}")).expect("the pattern is valid")
+    });
+    if !json.contains(r"\ud") && !json.contains(r"\uD") {
+        return json.into();
+    }
+    ESCAPE.replace_all(json, |found: &Captures| {
+        found.get(1).map_or(&found[0], |_| "\u{fffd}").to_owned()
+    })
 }
 
 #[cfg(test)]

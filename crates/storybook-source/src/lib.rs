@@ -34,3 +34,4 @@ pub use graph::{Dependents, ImportGraph};
 pub use locate::{LocateError, Location};
 pub use project::Project;
 pub use stories::config::{StorySpecifier, StorybookRef};
+pub use workspace::repository_of;

@@ -25,7 +25,7 @@ pub(super) async fn changed_files(
     project: &Path,
     since: Option<&str>,
 ) -> Result<BTreeMap<PathBuf, bool>, ToolError> {
-    let repository = project.ancestors().find(|folder| folder.join(".git").exists()).ok_or_else(|| {
+    let repository = storybook_source::repository_of(project).ok_or_else(|| {
         ToolError::new("The project is not in a git repository, so its changes are unknown. Name the files that you edited to get-stories-by-component.")
     })?;
     let committed = async {

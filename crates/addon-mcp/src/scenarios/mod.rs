@@ -27,10 +27,8 @@ pub(crate) struct Desk {
 
 /// The results in the source's own folder or, for a published Storybook, the working directory.
 fn results_of(source: &Source) -> Result<Scenarios> {
-    let open = |root: &Path| {
-        let repository = root.ancestors().find(|directory| directory.join(".git").exists());
-        Scenarios::new(root, repository.unwrap_or(root))
-    };
+    let open =
+        |root: &Path| Scenarios::new(root, storybook_source::repository_of(root).unwrap_or(root));
     if let Some(directory) = &source.directory {
         let is_published = source.entry.is_some() || directory.join("iframe.html").exists();
         let scenarios = open(directory)?;

@@ -105,7 +105,7 @@
       const text = plain([start, ...rest.map(describe)].join(' '));
       // Vue warns of what React logs as an error, such as a wrong prop, and then names every component around it.
       if (text.startsWith('[Vue warn]') && hasRoom('error'))
-        console.push({ level: 'error', text: text.split(/(?= at <)/, 2).join('') });
+        console.push({ level: 'error', text: text.replace(/( at <[^\s>]+)[^]*/, '$1>') });
       else console.push({ level, text });
     };
   }

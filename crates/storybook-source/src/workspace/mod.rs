@@ -361,7 +361,8 @@ pub(crate) fn relative_path(path: &Path, folder: &Path) -> String {
     if relative.starts_with("..") || relative.is_absolute() { text } else { format!("./{text}") }
 }
 
-pub(crate) fn repository_of(directory: &Path) -> Option<&Path> {
+/// The root of the Git repository that `directory` is in.
+pub fn repository_of(directory: &Path) -> Option<&Path> {
     directory.ancestors().find(|it| it.join(".git").exists())
 }
 
