@@ -36,5 +36,5 @@ pub use query::Filter;
 pub use reply::{Page, Reply};
 pub use run::{Framework, RunOptions, Selection};
 pub use scenarios::Scenarios;
-pub use session::{Question, Session};
+pub use session::{Question, Reach, Session};
 pub use stories::{PlayStep, Story, StoryResult, StoryRun, StoryRunner, Unreadable};

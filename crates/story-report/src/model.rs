@@ -256,6 +256,10 @@ pub(crate) struct Scenario {
     pub started_at_ms: Option<Millis>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_run_at_ms: Option<Millis>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_accessibility_warnings: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_console_errors: bool,
     #[serde(default, deserialize_with = "or_default")]
     pub doc_entries: Vec<Value>,
     #[serde(default, deserialize_with = "or_default")]

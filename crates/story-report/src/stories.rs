@@ -77,6 +77,10 @@ pub struct StoryResult {
     pub stack: Option<String>,
     /// Whether it failed on accessibility alone.
     pub is_inaccessible: bool,
+    /// Whether it breaks accessibility rules that do not fail it.
+    pub has_accessibility_warnings: bool,
+    /// Whether it called `console.error`.
+    pub has_console_errors: bool,
     /// What its play function did.
     pub steps: Vec<PlayStep>,
 }
@@ -204,7 +208,15 @@ fn scenario(
     let new = new.filter(|(run, result)| earlier.is_none_or(|it| supersedes(run, result, it)));
     let outcome = match (new, &story.problem, earlier) {
         (Some((run, result)), ..) => {
-            Scenario { started_at_ms: Some(run.started.into()), ..outcome(result) }
+            let has_accessibility_warnings = match run.checked_accessibility {
+                true => result.has_accessibility_warnings,
+                false => earlier.is_some_and(|it| it.has_accessibility_warnings),
+            };
+            Scenario {
+                started_at_ms: Some(run.started.into()),
+                has_accessibility_warnings,
+                ..outcome(result)
+            }
         }
         (_, Some(problem), _) => {
             Scenario { error_message: Some(problem.message.clone()), ..Scenario::default() }
@@ -266,6 +278,7 @@ fn outcome(result: &StoryResult) -> Scenario {
         duration_ms: result.duration.into(),
         error_message: result.error.clone(),
         error_stack: result.stack.clone(),
+        has_console_errors: result.has_console_errors,
         steps,
         ..Scenario::default()
     }

@@ -12,11 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use storybook_catalog::{Contents, IndexEntry};
 
 use crate::{
-    ImportGraph, Location, StorySpecifier, StorybookRef,
+    Dependents, ImportGraph, Location, StorySpecifier, StorybookRef,
     discover::{Discovered, Discovery, IndexedFiles, files_of},
     eval::with_evaluator,
     stories::{Reading, assemble::assemble, config::Config},
-    syntax::THREADS,
+    syntax::{ExportTarget, THREADS},
     workspace::{FileId, Trail, Workspace, is_declaration_file, is_installed},
 };
 
@@ -166,6 +166,22 @@ impl Project {
             )
         };
         self.graph.get_or_init(build).clone()
+    }
+
+    /// Whether `file` is in the import graph and has an `export ... from`.
+    pub fn has_reexports(&self, file: &Path) -> bool {
+        self.graph().contains(file) && {
+            let block = &self.workspace.module(self.workspace.id(file)).block;
+            let mut targets = block.exports.values().map(|export| &export.target);
+            !block.stars.is_empty() || targets.any(|it| matches!(it, ExportTarget::From(_)))
+        }
+    }
+
+    /// The story files that use what `file` re-exports beyond its text `before`. `None` if anything
+    /// else differs, or if loading the additions could disturb the file's other importers.
+    pub fn users_of_added_exports(&self, file: &Path, before: &str) -> Option<Dependents> {
+        let (graph, before) = (self.graph(), before.replace("\r\n", "\n"));
+        THREADS.install(|| graph.users_of_added_exports(&self.workspace, file, &before))
     }
 
     /// A story's file, and the one-based line of its export.

@@ -1,7 +1,7 @@
 //! `get-changed-stories`
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::PathBuf,
     sync::Arc,
 };
@@ -15,7 +15,9 @@ use storybook_source::Project;
 use validator::Validate;
 
 use super::{
-    LiveProject, git,
+    LiveProject,
+    edits::reached_by_additions,
+    git,
     listing::{Listing, some_of},
 };
 
@@ -61,7 +63,13 @@ struct Impact {
 }
 
 impl Impact {
-    fn of(project: &Project, changed: BTreeMap<PathBuf, bool>) -> Self {
+    /// `barrels` has the earlier text of the changed files that re-export something.
+    fn of(
+        project: &Project,
+        catalog: &Catalog,
+        changed: BTreeMap<PathBuf, bool>,
+        barrels: &HashMap<PathBuf, String>,
+    ) -> Self {
         let (graph, location) = (project.graph(), project.location());
         let mut impact = Self { globs: project.story_globs(), ..Self::default() };
         // Of a submodule, git names only the folder.
@@ -74,7 +82,10 @@ impl Impact {
             false => vec![(path, is_new)],
         });
         for (file, is_new) in files {
-            let (dependents, shown) = (graph.dependents(&file), project.display_path(&file));
+            let dependents = (barrels.get(&file))
+                .and_then(|before| reached_by_additions(project, catalog, &file, before))
+                .unwrap_or_else(|| graph.dependents(&file));
+            let shown = project.display_path(&file);
             let nearest = dependents.story_files.first().map(|(_, distance)| *distance);
             for (story_file, distance) in &dependents.story_files {
                 let status = match *distance {
@@ -126,7 +137,15 @@ impl LiveProject {
         let (changed, _) =
             tokio::join!(git::changed_files(&self.location().root, since), self.graph());
         let changed = changed?;
-        Ok(self.with(|project, catalog| (Impact::of(project, changed), catalog.clone())).await?)
+        let edited = changed.iter().filter(|(_, is_new)| !**is_new).map(|(file, _)| file.clone());
+        let barrels = match git::base(&self.location().root, since).await {
+            Some(commit) => self.barrels_at(&commit, edited.collect()).await?,
+            None => HashMap::new(),
+        };
+        let impact = self.with(move |project, catalog| {
+            (Impact::of(project, catalog, changed, &barrels), catalog.clone())
+        });
+        Ok(impact.await?)
     }
 
     /// The stories that uncommitted changes affect, and those since a git ref if one is given.

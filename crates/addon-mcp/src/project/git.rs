@@ -1,16 +1,17 @@
 //! Which files git sees as changed.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     io,
     path::{Path, PathBuf},
     process::Stdio,
-    time::Duration,
+    time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
 use itertools::Itertools;
 use storybook_catalog::text::shorten;
 use storybook_mcp::ToolError;
+use storybook_source::repository_of;
 use tethered_process::Tethered;
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
@@ -25,7 +26,7 @@ pub(super) async fn changed_files(
     project: &Path,
     since: Option<&str>,
 ) -> Result<BTreeMap<PathBuf, bool>, ToolError> {
-    let repository = storybook_source::repository_of(project).ok_or_else(|| {
+    let repository = repository_of(project).ok_or_else(|| {
         ToolError::new("The project is not in a git repository, so its changes are unknown. Name the files that you edited to get-stories-by-component.")
     })?;
     let committed = async {
@@ -59,6 +60,54 @@ pub(super) async fn changed_files(
             status.starts_with(['A', '?']) || status.starts_with(" A");
     }
     Ok(files)
+}
+
+/// The commit that [`changed_files`] compares with.
+pub(super) async fn base(project: &Path, since: Option<&str>) -> Option<String> {
+    let Some(since) = since else { return Some("HEAD".into()) };
+    let arguments = ["merge-base", "--end-of-options", since, "HEAD"];
+    Some(git(repository_of(project)?, &arguments).await.ok()?.trim().into())
+}
+
+/// What `file` held at a commit.
+pub(super) async fn text_at(project: &Path, commit: &str, file: &Path) -> Option<String> {
+    let repository = repository_of(project)?;
+    let path = file.strip_prefix(repository).ok()?.iter().map(|part| part.display()).join("/");
+    git(repository, &["cat-file", "blob", &format!("{commit}:{path}")]).await.ok()
+}
+
+/// Tracked files, set against a commit.
+pub(super) struct Comparison {
+    pub(super) commit: String,
+    pub(super) same: Vec<PathBuf>,
+    pub(super) different: Vec<PathBuf>,
+}
+
+/// Compares `files` with the commit that was checked out at `time`, if the reflog tells which.
+pub(super) async fn compare_with_past(
+    project: &Path,
+    files: &[PathBuf],
+    time: SystemTime,
+) -> Option<Comparison> {
+    let repository = repository_of(project)?;
+    // The reflog counts whole seconds, and a commit in the same one may have come later.
+    let then = format!("HEAD@{{{}}}", time.duration_since(UNIX_EPOCH).ok()?.as_secs() - 1);
+    let commit = git(repository, &["rev-parse", "--verify", &then]).await.ok()?.trim().to_owned();
+    let diff = ["diff-tree", "-r", "--name-only", "-z", &commit, "HEAD"];
+    let (committed, listed, uncommitted) = tokio::join!(
+        git(repository, &diff),
+        git(repository, &["ls-files", "-v", "-z"]),
+        changed_files(project, None),
+    );
+    let (committed, listed, uncommitted) = (committed.ok()?, listed.ok()?, uncommitted.ok()?);
+    let committed: HashSet<_> = committed.split('\0').map(|path| repository.join(path)).collect();
+    let wanted: HashSet<_> = files.iter().collect();
+    // Other letters mark files whose edits git has been told to overlook.
+    let tracked = listed.split('\0').filter_map(|line| line.strip_prefix("H "));
+    let (different, same) = (tracked.map(|path| repository.join(path)))
+        .filter(|file| wanted.contains(file))
+        .partition(|file| committed.contains(file) || uncommitted.contains_key(file));
+    Some(Comparison { commit, same, different })
 }
 
 async fn git(repository: &Path, arguments: &[&str]) -> Result<String, String> {

@@ -2,6 +2,7 @@
 
 mod by_component;
 mod changed;
+mod edits;
 mod git;
 mod listing;
 mod live;

@@ -1,7 +1,5 @@
 //! Operations that compare the results with earlier ones.
 
-use std::collections::HashSet;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use story_report::{Question, Reply, Result, Session};
@@ -96,16 +94,22 @@ impl Operation for GetLoopStatus {
     }
 
     async fn answer(self, desk: &Desk, budget: Option<usize>) -> Result<Reply> {
-        let question = Question {
+        let mut question = Question {
             session: Session { report: self.report_path.clone(), name: self.session },
             baseline: self.baseline_report_path,
             paths: self.paths,
             reset: self.reset,
-            unchanged_stories: match self.report_path {
-                Some(_) => HashSet::new(),
-                None => desk.stories.unchanged().await.unwrap_or_default(),
-            },
+            ..Question::default()
         };
+        desk.prepare(self.report_path.as_deref()).await?;
+        if self.report_path.is_none() {
+            let (unchanged, narrow) = tokio::join!(
+                desk.stories.unchanged(),
+                desk.stories.narrow_edits(question.session.clone())
+            );
+            question.unchanged_stories = unchanged.unwrap_or_default();
+            question.narrow_edits = narrow.unwrap_or_default();
+        }
         desk.query(self.report_path, move |scenarios, _| {
             scenarios.loop_status(&question, self.paging.within(budget))
         })

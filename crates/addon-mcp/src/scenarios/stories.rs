@@ -1,11 +1,18 @@
 //! The Storybook's stories as scenarios: kept listed, run on the stage, and recorded.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
 
 use futures::{FutureExt, future::BoxFuture};
 use itertools::Itertools;
 use parking_lot::Mutex;
-use story_report::{PlayStep, Scenarios, Status, Story, StoryResult, StoryRun, StoryRunner};
+use story_report::{
+    PlayStep, Reach, Scenarios, Session, Status, Story, StoryResult, StoryRun, StoryRunner,
+};
 use storybook_browser::{StepStatus, TestOptions, TestRun, Verdict};
 use storybook_catalog::{Catalog, EntryKind, IndexEntry};
 use storybook_mcp::ToolError;
@@ -85,6 +92,14 @@ impl Stories {
         let changed = project.changed_story_ids(None).await.ok()?;
         let stories = catalog.index.iter().filter(|entry| entry.kind == EntryKind::Story);
         Some(stories.map(|story| story.id.clone()).filter(|id| !changed.contains(id)).collect())
+    }
+
+    /// The files written during the session that reach no story or only some, where Git can tell.
+    pub(super) async fn narrow_edits(&self, session: Session) -> Option<HashMap<PathBuf, Reach>> {
+        let project = self.project.as_ref()?;
+        let written = self.scenarios.blocking(move |scenarios| scenarios.written_during(&session));
+        let (files, began) = written.await.ok().filter(|(files, _)| !files.is_empty())?;
+        project.narrow_edits(files, began).await
     }
 
     /// Waits until every run that has been answered is in the report.
@@ -180,6 +195,9 @@ fn story_run(run: &TestRun) -> StoryRun {
             stack: Some(places).filter(|places| !places.is_empty()),
             is_inaccessible: result.verdict == Verdict::Failed && result.failure.is_none(),
             steps: steps.collect(),
+            has_accessibility_warnings: (result.a11y.as_ref())
+                .is_some_and(|report| !report.enforced && !report.violations.is_empty()),
+            has_console_errors: !result.console_errors.is_empty(),
         }
     };
     StoryRun {

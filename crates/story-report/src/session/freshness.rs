@@ -40,8 +40,9 @@ struct Content {
     since: Millis,
 }
 
-/// Each changed file, with the rows of the scenarios that ran before it changed.
-pub(super) type Stale = BTreeMap<String, Vec<usize>>;
+/// Each changed file, with the rows of the scenarios that ran before it changed, each with the
+/// hash of what it saw, if that is known.
+pub(super) type Stale = BTreeMap<String, Vec<(usize, Option<String>)>>;
 
 /// The last review of an index, which holds for as long as nothing it looked at changes.
 pub(crate) struct Freshness {
@@ -123,18 +124,6 @@ impl Scenarios {
     }
 }
 
-/// The rows of the stories that cover a file which was modified after `time`.
-pub(super) fn edited_since(index: &Index, time: Millis) -> impl Iterator<Item = usize> {
-    let stories = index.documents.iter().zip(&index.covers).filter(|(it, _)| it.is_stories());
-    stories.flat_map(move |(document, covers)| {
-        let is_edited = move |file: &String| {
-            Stamp::of(&document.base.join(file)).is_ok_and(|it| Millis::from(it.modified) > time)
-        };
-        let edited = covers.patterns.iter().filter(move |(file, _)| is_edited(file));
-        edited.flat_map(|(_, rows)| rows.iter().copied())
-    })
-}
-
 fn review<'a>(
     project: &Project,
     index: &Index,
@@ -166,7 +155,9 @@ fn review<'a>(
         let (witness, outdated) = before.review(content, &runs);
         if !outdated.is_empty() {
             let rows = covers.matching(&file).flat_map(passing);
-            let rows = rows.filter(|(_, run)| outdated.contains(run)).map(|(row, _)| row);
+            let saw = |run| witness.runs.iter().find(|(at, _)| *at == run).map(|it| it.1.clone());
+            let rows = rows.filter(|(_, run)| outdated.contains(run));
+            let rows = rows.map(|(row, run)| (row, saw(run)));
             let name = project.display(&document.base.join(&file).clean());
             stale.entry(name).or_default().extend(rows);
         }

@@ -1,5 +1,6 @@
 //! What is remembered between calls, and the verdict drawn from it.
 
+mod edits;
 mod freshness;
 mod reasons;
 mod trajectory;
@@ -7,6 +8,7 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
+pub use edits::Reach;
 pub(crate) use freshness::Freshness;
 pub use verdict::Question;
 

@@ -1,21 +1,23 @@
 //! Why the work is not done. Advice about stories names only tools of the `test` toolset, which may
 //! be all that the caller has.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use path_clean::PathClean;
 use serde::Serialize;
 
-use super::freshness::edited_since;
+use super::edits::written_since;
 use super::trajectory::Trajectory;
-use super::{Question, UNRECORDED_FAILURES};
+use super::{Question, Reach, UNRECORDED_FAILURES};
 use crate::document::Document;
 use crate::index::{Index, Row};
-use crate::model::{Counts, Millis, Status};
+use crate::model::{Counts, Millis, Scenario, Status};
 use crate::scenarios::{DEFAULT_RAW_RUNS, DEFAULT_REPORT};
 use crate::stories::is_unreadable;
-use crate::{Result, Scenarios};
+use crate::{Result, Scenarios, ids};
 
 const EXAMPLES: usize = 10;
 
@@ -54,6 +56,7 @@ pub(super) struct Review<'a> {
     trajectory: &'a Trajectory,
     paths: &'a [String],
     unchanged_stories: &'a HashSet<String>,
+    narrow_edits: &'a HashMap<PathBuf, Reach>,
     /// The rows that cover `paths`, in order, if there are paths.
     scope: Option<Vec<usize>>,
     /// The rows of stories that neither an uncommitted change nor an edit in this session reaches.
@@ -67,19 +70,56 @@ impl<'a> Review<'a> {
         trajectory: &'a Trajectory,
         question: &'a Question,
     ) -> Self {
-        let Question { paths, unchanged_stories, .. } = question;
+        let Question { paths, unchanged_stories, narrow_edits, .. } = question;
         let scope = (!paths.is_empty()).then(|| index.covering(&scenarios.project, paths));
         let mut untouched = HashSet::new();
         if scope.is_none() && !unchanged_stories.is_empty() {
             untouched.extend(unchanged_stories.iter().filter_map(|id| index.position(id)));
             let began = trajectory.began_at_ms.unwrap_or(scenarios.project.opened);
-            edited_since(index, began).for_each(|row| _ = untouched.remove(&row));
+            for (file, rows) in written_since(index, began) {
+                let reach = narrow_edits.get(&file);
+                let is_spared =
+                    |row| reach.is_some_and(|it| it.spares(&index.row(row).scenario.id));
+                rows.iter()
+                    .filter(|row| !is_spared(**row))
+                    .for_each(|row| _ = untouched.remove(row));
+            }
         }
-        Self { scenarios, index, trajectory, paths, unchanged_stories, scope, untouched }
+        Self {
+            scenarios,
+            index,
+            trajectory,
+            paths,
+            unchanged_stories,
+            narrow_edits,
+            scope,
+            untouched,
+        }
     }
 
     /// What the verdict does not speak for.
     pub(super) fn note(&self) -> Option<String> {
+        self.left_aside().into_iter().chain(self.warnings()).reduce(|a, b| format!("{a} {b}"))
+    }
+
+    fn warnings(&self) -> Option<String> {
+        let reached = (0..self.index.len())
+            .filter(|row| self.has(*row) && !self.untouched.contains(row))
+            .map(|row| self.index.row(row).scenario);
+        let passing = reached.filter(|it| it.status == Status::Passed).collect_vec();
+        let count = |what: &str, has: fn(&Scenario) -> bool| {
+            let count = passing.iter().filter(|it| has(it)).count();
+            (count > 0).then(|| format!("with {what}: {count}"))
+        };
+        let counts = [
+            count("accessibility warnings", |it| it.has_accessibility_warnings),
+            count("console errors", |it| it.has_console_errors),
+        ];
+        let counts = counts.into_iter().flatten().join("; ");
+        (!counts.is_empty()).then(|| format!("Passing stories {counts}."))
+    }
+
+    fn left_aside(&self) -> Option<String> {
         if self.scope.is_some() {
             let Counts { total, failed, .. } = self.index.summary.counts - self.counts();
             return Some(format!(
@@ -226,9 +266,10 @@ impl<'a> Review<'a> {
 
     fn stale(&self) -> Result<Option<Reason>> {
         let stale = self.scenarios.stale_scenarios(self.index)?;
-        let files = stale.iter().filter(|(_, rows)| rows.iter().any(|row| self.has(*row)));
-        let changed = examples(files.map(|(file, _)| file));
-        let rows = stale.values().flatten().copied().filter(|row| self.has(*row));
+        let files = stale.iter().map(|(file, runs)| (file, self.outdated_by(file, runs)));
+        let files = files.filter(|(_, rows)| !rows.is_empty()).collect_vec();
+        let changed = examples(files.iter().map(|(file, _)| *file));
+        let rows = files.into_iter().flat_map(|(_, rows)| rows);
         let rows = rows.sorted_unstable().dedup().collect_vec();
         let next = match rows.iter().all(|row| self.index.row(*row).is_story()) {
             true => self.run_stories(&rows),
@@ -236,6 +277,23 @@ impl<'a> Review<'a> {
         };
         let what = format!("ran before covered code changed ({changed}). {next}");
         Ok(Reason::about("stale", rows.iter().map(|row| self.id(*row)), &what))
+    }
+
+    /// Of the rows that saw other content in `file`, those to which the difference matters.
+    fn outdated_by(&self, file: &str, runs: &[(usize, Option<String>)]) -> Vec<usize> {
+        let harmless = match self.narrow_edits.get(&self.scenarios.project.root.join(file).clean())
+        {
+            Some(Reach::Some { before, spared }) => Some((ids::short_hash(before), spared)),
+            _ => None,
+        };
+        let is_spared = |row: usize, saw: Option<&String>| {
+            (harmless.as_ref()).is_some_and(|(before, spared)| {
+                saw == Some(before) && spared.contains(self.id(row))
+            })
+        };
+        let outdated =
+            runs.iter().filter(|(row, saw)| self.has(*row) && !is_spared(*row, saw.as_ref()));
+        outdated.map(|(row, _)| *row).collect()
     }
 
     fn left_out(&self) -> Option<Reason> {

@@ -155,6 +155,12 @@ impl Scenarios {
         Ok((observed.expect("set by a successful update"), trajectory))
     }
 
+    /// Edits from then on are the session's.
+    pub(super) fn began(&self, session: &Session) -> Result<Millis> {
+        let known = self.caches.sessions.trajectories.read(&self.trajectory_file(session)?)?;
+        Ok(known.began_at_ms.unwrap_or(self.project.opened))
+    }
+
     fn trajectory_file(&self, session: &Session) -> Result<PathBuf> {
         let files = self.files(session.report.as_deref())?;
         let is_default =

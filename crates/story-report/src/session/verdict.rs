@@ -1,13 +1,14 @@
 //! "Am I done?"
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::reasons::Review;
-use super::{Session, UNRECORDED_FAILURES};
+use super::{Reach, Session, UNRECORDED_FAILURES};
 use crate::covers::check_globs;
 use crate::index::Index;
 use crate::model::Millis;
@@ -29,6 +30,8 @@ pub struct Question {
     /// The stories that no uncommitted change reaches. Unless their code was edited during the
     /// session, they need not have run.
     pub unchanged_stories: HashSet<String>,
+    /// Those of [`Scenarios::written_during`] that do not reach every story that covers them.
+    pub narrow_edits: HashMap<PathBuf, Reach>,
 }
 
 impl Scenarios {

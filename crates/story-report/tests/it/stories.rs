@@ -304,3 +304,25 @@ fn stories_that_only_storybook_can_index_keep_their_results_when_source_is_read_
     project.scenarios.record_stories(&from_source, None).unwrap();
     assert!(project.reasons().is_empty());
 }
+
+#[test]
+fn the_note_counts_the_warnings_of_passing_stories_that_a_change_reaches() {
+    let project = Project::new();
+    let record = |run| project.scenarios.record_stories(&stories("a b c"), Some(&run)).unwrap();
+    let passing = || run(&["a", "b", "c"].map(|id| (id, Status::Passed)));
+    let note = || {
+        let question = Question { unchanged_stories: ["c".into()].into(), ..Question::default() };
+        let verdict = project.ask(&question);
+        assert_eq!(verdict["done"], true);
+        verdict["note"].clone()
+    };
+    let mut noisy = passing();
+    noisy.results.iter_mut().for_each(|result| result.has_accessibility_warnings = true);
+    noisy.results[1].has_console_errors = true;
+    record(noisy);
+    assert_eq!(note(), "Passing stories with accessibility warnings: 2; with console errors: 1.");
+    record(StoryRun { checked_accessibility: false, ..passing() });
+    assert_eq!(note(), "Passing stories with accessibility warnings: 2.");
+    record(passing());
+    assert_eq!(note(), json!(null));
+}

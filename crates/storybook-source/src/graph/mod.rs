@@ -1,17 +1,22 @@
 //! Which files each story file depends on at run time.
 
+mod additions;
 mod edges;
 
 use std::{collections::VecDeque, path::Path, sync::Arc};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::workspace::{FileId, Workspace};
+use crate::{
+    syntax::ExportTarget,
+    workspace::{FileId, Workspace},
+};
+use additions::added_names;
 use edges::edges;
 
 /// How much of a file is in use.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Use {
     /// An import passes through it on its way to another file.
     Passed,
@@ -29,6 +34,7 @@ type Node = (FileId, Use);
 pub struct ImportGraph {
     paths: Vec<Arc<Path>>,
     nodes: FxHashMap<Arc<Path>, Vec<usize>>,
+    uses: Vec<Use>,
     imports: Vec<Vec<usize>>,
     importers: Vec<Vec<usize>>,
     /// The nodes of story files, and of the preview file.
@@ -58,6 +64,7 @@ impl ImportGraph {
                 let (path, at) = (workspace.path(node.0), graph.paths.len());
                 graph.paths.push(path.clone());
                 graph.nodes.entry(path.clone()).or_default().push(at);
+                graph.uses.push(node.1);
                 graph.imports.push(Vec::new());
                 graph.importers.push(Vec::new());
                 pending.push((node, at));
@@ -95,7 +102,39 @@ impl ImportGraph {
             [Some(file), Some(&stem), stem.parent().filter(|_| stem.ends_with("index"))];
         let starts =
             spellings.into_iter().flatten().filter_map(|path| self.nodes.get(path)).flatten();
-        let distances = spread(&self.importers, starts.copied());
+        self.dependents_of(starts.copied())
+    }
+
+    /// Those dependents of `file` that use what it re-exports beyond its text `before`.
+    pub(crate) fn users_of_added_exports(
+        &self,
+        workspace: &Workspace,
+        file: &Path,
+        before: &str,
+    ) -> Option<Dependents> {
+        let whole = self.nodes.get(file)?.iter().filter(|at| self.uses[**at] == Use::Whole);
+        let names = added_names(workspace, workspace.module(workspace.id(file)), before)?;
+        // Going by name also finds those whose import an addition shadows or makes ambiguous.
+        let asks_for_one = |path: &Path| {
+            let block = &workspace.module(workspace.id(path)).block;
+            let renamed = block.exports.iter().filter_map(|(name, it)| match &it.target {
+                ExportTarget::From(import) if import.name.as_ref() != Some(name) => Some(import),
+                _ => None,
+            });
+            let mut imports = block.imports().map(|(_, import)| import).chain(renamed);
+            imports.any(|import| import.name.as_ref().is_some_and(|name| names.contains(name)))
+        };
+        let askers = self.nodes.iter().filter(|(path, _)| asks_for_one(path));
+        let users = self.dependents_of(askers.flat_map(|(_, nodes)| nodes).chain(whole).copied());
+        let files: FxHashSet<_> = users.story_files.iter().map(|(file, _)| file).collect();
+        let mut dependents = self.dependents(file);
+        dependents.story_files.retain(|(file, _)| files.contains(file));
+        dependents.through_preview &= users.through_preview;
+        Some(dependents)
+    }
+
+    fn dependents_of(&self, starts: impl Iterator<Item = usize>) -> Dependents {
+        let distances = spread(&self.importers, starts);
         let reached =
             distances.iter().filter(|(at, _)| self.stories.get(&self.paths[**at]) == Some(at));
         let mut story_files: Vec<_> =
@@ -115,6 +154,10 @@ impl ImportGraph {
         files.sort();
         files.dedup();
         files
+    }
+
+    pub(crate) fn contains(&self, file: &Path) -> bool {
+        self.nodes.contains_key(file)
     }
 
     /// Every file that a story file or the preview file reaches.

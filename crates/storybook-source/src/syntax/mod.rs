@@ -4,6 +4,7 @@ mod expr;
 pub(crate) mod jsdoc;
 mod jsdoc_types;
 pub(crate) mod literal;
+pub(crate) mod loading;
 mod lower;
 mod lower_expr;
 mod lower_type;

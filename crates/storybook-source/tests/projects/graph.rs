@@ -74,3 +74,52 @@ fn files_that_calls_load_are_reached() {
         assert_eq!(reached, ["a 1", ""], "{call}");
     }
 }
+
+#[test]
+fn added_reexports_reach_their_users_unless_they_could_disturb_the_others() {
+    const BEFORE: &str = "export { A } from './a';\nexport * from './b';\n";
+    const PLAIN: &str = "export const N = () => null; N.displayName = 'N';";
+    const ADD: &str = "export { N } from './n';";
+    let story = |name: &str, imports: &str| {
+        format!(
+            "//- src/{name}.stories.tsx\nimport {imports} from '.'; export default {{}}; export const S = {{}};\n"
+        )
+    };
+    let stories = [("a", "{ A }"), ("b", "{ B }"), ("n", "{ N }"), ("whole", "* as all")]
+        .map(|(a, b)| story(a, b))
+        .concat();
+    let added = |line: &str| format!("{BEFORE}{line}");
+    let in_cycle =
+        |code: &str| format!("import {{ memo }} from 'react'; import {{ A }} from '.'; {code}");
+    for (barrel, new_file, expected) in [
+        (added(ADD), PLAIN.into(), Some("n whole")),
+        (added("export * from './n';"), PLAIN.into(), Some("n whole")),
+        (BEFORE.replace("{ A }", "{ A, Other }"), PLAIN.into(), Some("n whole")),
+        (added("export { N as B } from './n';"), PLAIN.into(), Some("b n whole")),
+        (added("export * from './n';"), format!("{PLAIN} export const B = 2;"), Some("b n whole")),
+        (added(ADD), in_cycle("export const N = memo(() => <A />);"), Some("n whole")),
+        (added(ADD), in_cycle("export const N = memo(A);"), None),
+        (added(ADD), in_cycle("const make = () => A; export const N = make();"), None),
+        (added(ADD), format!("import './global.css'; {PLAIN}"), None),
+        (added(ADD), format!("window.theme = 1; {PLAIN}"), None),
+        (added(ADD), format!("install(); {PLAIN}"), None),
+        (added(ADD), "export const N = {{{".into(), None),
+        (added("export { N } from './misspelt';"), PLAIN.into(), None),
+        (added("export const N = 1;"), PLAIN.into(), None),
+        (added(ADD).replace("'./a'", "'./b'"), PLAIN.into(), None),
+        (added(ADD).replace("export * from './b';", ""), PLAIN.into(), None),
+        ("export * from './b';\nexport { A } from './a';".into(), PLAIN.into(), None),
+    ] {
+        let fixture = Fixture::new(&format!(
+            "{stories}//- src/a.ts\nexport const A = 1, Other = 2;\n//- src/b.ts\nexport const B = 1;
+            //- src/index.ts\n{barrel}\n//- src/n.tsx\n{new_file}"
+        ));
+        let users =
+            fixture.open().users_of_added_exports(&fixture.root.join("src/index.ts"), BEFORE);
+        let names = users.map(|users| {
+            let files = users.story_files.iter().map(|(file, _)| file.file_name().unwrap());
+            files.sorted().map(|name| name.display()).join(" ").replace(".stories.tsx", "")
+        });
+        assert_eq!(names.as_deref(), expected, "{barrel} with {new_file}");
+    }
+}

@@ -47,6 +47,26 @@ fn project() -> Folder {
     folder
 }
 
+fn git(folder: &Folder, arguments: &str) -> String {
+    let ran = run(Command::new("git").args(arguments.split(' ')).current_dir(folder.path()));
+    assert_eq!(ran.code, 0, "{ran:?}");
+    ran.stdout
+}
+
+fn commit(folder: &Folder) {
+    folder.write(".gitignore", "node_modules");
+    for command in ["init", "add .", "-c user.name=t -c user.email=t@example.test commit -m work"] {
+        git(folder, command);
+    }
+}
+
+/// The stories that the verdict gives `code` for.
+fn named_for(client: &impl Mcp, code: &str) -> serde_json::Value {
+    let verdict = ask(client, "get_loop_status", json!({}));
+    let reason = verdict["reasons"].as_array().unwrap().iter().find(|it| it["code"] == code);
+    reason.map_or(json!([]), |reason| reason["scenarioIds"].clone())
+}
+
 #[test]
 fn story_tests_drive_the_whole_loop() {
     let (_turn, folder) = (turn(), project());
@@ -110,21 +130,72 @@ fn story_tests_drive_the_whole_loop() {
 #[test]
 fn in_a_repository_the_verdict_asks_only_for_the_stories_that_a_change_reaches() {
     let folder = project();
-    let git = |arguments: &str| {
-        let ran = run(Command::new("git").args(arguments.split(' ')).current_dir(folder.path()));
-        assert_eq!(ran.code, 0, "{ran:?}");
-        ran.stdout
-    };
-    folder.write(".gitignore", "node_modules");
-    for command in ["init", "add .", "-c user.name=t -c user.email=t@example.test commit -m start"]
-    {
-        git(command);
-    }
+    commit(&folder);
     folder.write("src/label.js", LABEL.replace("Save", "Store"));
     let verdict = ask(&Stdio::start(&mut folder.binary()), "get_loop_status", json!({}));
     assert_eq!(verdict["reasons"][1]["scenarioIds"], json!(["button--saves"]));
     assert_eq!(verdict["note"], "Stories that no change reaches and that have not run: 1.");
-    assert_eq!(git("status --porcelain"), " M src/label.js\n");
+    assert_eq!(git(&folder, "status --porcelain"), " M src/label.js\n");
+}
+
+#[test]
+fn an_undone_edit_is_no_change_but_a_committed_or_ignored_one_is() {
+    let folder = project();
+    folder.write("src/Note.stories.jsx", format!("import './made.js'; {NOTE_STORIES}"));
+    folder.write("src/.gitignore", "made.js");
+    folder.write("src/made.js", "");
+    commit(&folder);
+    let client = Stdio::start(&mut folder.binary());
+    assert_eq!(named_for(&client, "not-run"), json!([]));
+    folder.write("src/label.js", LABEL.replace("Save", "Store"));
+    assert_eq!(named_for(&client, "not-run"), json!(["button--saves"]));
+    git(&folder, "checkout src/label.js");
+    assert_eq!(named_for(&client, "not-run"), json!([]));
+
+    folder.write("src/label.js", LABEL.replace("Save", "Store"));
+    commit(&folder);
+    assert_eq!(named_for(&client, "not-run"), json!(["button--saves"]));
+    folder.write("src/made.js", "window.made = true;");
+    assert_eq!(named_for(&client, "not-run"), json!(["button--saves", "note--plain"]));
+}
+
+#[test]
+fn a_reexport_added_to_a_barrel_asks_for_its_users_or_for_one_story_file() {
+    const BARREL: &str = "export { Button } from './Button';\n";
+    let (_turn, folder) = (turn(), project());
+    let write_story = |title: &str, component: &str| {
+        let story = format!(
+            "import {{ {component} }} from './index';
+            export default {{ title: '{title}', component: {component} }}; export const Plain = {{}};"
+        );
+        folder.write(&format!("src/{title}.stories.jsx"), story);
+    };
+    folder.write("src/index.js", BARREL);
+    ["A", "B", "C"].into_iter().for_each(|title| write_story(title, "Button"));
+    commit(&folder);
+    let client = Stdio::start(&mut folder.binary());
+    client.text("run-story-tests", json!({"files": ["B.stories"]}));
+    let due = |client: &Stdio| json!([named_for(client, "stale"), named_for(client, "not-run")]);
+    assert_eq!(due(&client), json!([[], []]));
+
+    let noisy =
+        "export const Tag = () => { console.error('Mind'); return <button type='button' />; };";
+    folder.write("src/Tag.jsx", noisy);
+    folder.write("src/index.js", format!("{BARREL}export {{ Tag }} from './Tag';"));
+    assert_eq!(due(&client), json!([[], ["a--plain"]]));
+    write_story("Tag", "Tag");
+    assert_eq!(due(&client), json!([[], ["tag--plain"]]));
+    let ran = client.text("run-story-tests", json!({"changed": true}));
+    let verdict = ask(&client, "get_loop_status", json!({}));
+    assert_eq!(verdict["done"], true, "{ran} {verdict}");
+    assert_eq!(verdict["trajectory"]["current"]["passed"], 2);
+    let warnings = "Passing stories with accessibility warnings: 1; with console errors: 1.";
+    assert!(verdict["note"].as_str().unwrap().ends_with(warnings), "{verdict}");
+    commit(&folder);
+    assert_eq!(due(&Stdio::start(&mut folder.binary())), json!([[], []]));
+
+    folder.write("src/index.js", format!("{BARREL}export const Tag = Date;"));
+    assert_eq!(due(&client), json!([["b--plain", "tag--plain"], ["a--plain", "c--plain"]]));
 }
 
 #[test]
