@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Catalog, Entry, Story,
+    Catalog, Component, Entry, Story,
     catalog::Key,
     check::writes,
     text::{fold, nearest, title_leaf},
@@ -104,17 +104,22 @@ impl Names {
         let entries = best.iter().map(|(_, key)| *key).unique().map(|key| catalog.entry(key));
         match entries.collect_vec().as_slice() {
             [only] => Lookup::Found(*only),
-            several => home_of_one_component(several)
+            several => home_of_one_component(several, &fold(name))
                 .map_or_else(|| Lookup::Ambiguous(several.to_vec()), Lookup::Found),
         }
     }
 }
 
-/// When several story files show the same component: one that is titled after it, and the fullest.
-fn home_of_one_component<'a>(entries: &[Entry<'a>]) -> Option<Entry<'a>> {
+/// When several story files show the same component, as their own or as a part with the `folded`
+/// name: one that is titled after it, and the fullest.
+fn home_of_one_component<'a>(entries: &[Entry<'a>], folded: &str) -> Option<Entry<'a>> {
+    let shown = |owner: &'a Component| {
+        let mut named = std::iter::once(owner).chain(&owner.subcomponents);
+        named.find(|it| fold(&it.name) == folded).unwrap_or(owner)
+    };
     let Some(Entry::Component(first)) = entries.first() else { return None };
     let components = entries.iter().map(|entry| match entry {
-        Entry::Component(component) if component.is_same_as(first) => Some(*component),
+        Entry::Component(owner) if shown(owner).is_same_as(shown(first)) => Some(*owner),
         _ => None,
     });
     let home = components.collect::<Option<Vec<_>>>()?.into_iter().min_by_key(|it| {

@@ -70,3 +70,18 @@ pub(super) fn names(on: On<'_>) -> Vec<&'static str> {
     names.sort_unstable();
     names
 }
+
+/// Whether elements fire an event of this name, as the DOM spells it: `keydown`.
+pub fn is_dom_event(name: &str) -> bool {
+    const NOT_IN_REACT: [&str; 7] = [
+        "animationcancel",
+        "dblclick",
+        "focusin",
+        "focusout",
+        "fullscreenchange",
+        "selectionchange",
+        "selectstart",
+    ];
+    let mut events = ATTRIBUTES.keys().filter_map(|attribute| attribute.strip_prefix("on"));
+    NOT_IN_REACT.contains(&name) || events.any(|event| event.eq_ignore_ascii_case(name))
+}

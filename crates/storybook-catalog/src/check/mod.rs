@@ -20,6 +20,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 mod values;
+mod written;
 
 use serde::Serialize;
 
@@ -27,9 +28,11 @@ use crate::{
     Component, Prop,
     text::{one_line, shorten},
 };
+pub use dom::is_dom_event;
 pub use names::is_typo;
 use values::Fit;
 pub use values::Given;
+pub(crate) use written::writes;
 
 /// One use of a component.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -218,7 +221,7 @@ impl<'a> Checker<'a> {
     }
 
     fn stories_write(&self, attribute: &str) -> bool {
-        self.evidence().any(|snippet| writes(snippet, attribute))
+        self.evidence().any(|snippet| written::gives(snippet, &self.component.name, attribute))
     }
 
     /// Engines sometimes give a compound's root the props of another component in its file.
@@ -251,13 +254,4 @@ impl<'a> Checker<'a> {
     fn gap(&mut self, prop: &str, reason: Reason) {
         self.outcome.gaps.push(Gap { prop: prop.to_owned(), reason });
     }
-}
-
-/// Whether code has this tag, attribute or start of an attribute, and not just a longer name.
-pub(crate) fn writes(code: &str, part: &str) -> bool {
-    let is_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
-    code.match_indices(part).any(|(at, _)| {
-        (part.starts_with('<') || code[..at].ends_with(char::is_whitespace))
-            && !(part.ends_with(is_name) && code[at + part.len()..].starts_with(is_name))
-    })
 }

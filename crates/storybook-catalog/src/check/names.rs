@@ -182,6 +182,16 @@ impl Checker<'_> {
         own.or_else(inherited).map(str::to_owned)
     }
 
+    /// Summarised props that start with this word: `justifyContent` for `justify`. They are
+    /// hundreds, so any looser likeness would be chance.
+    fn completions(&self, name: &str) -> Vec<&str> {
+        let listed = self.component.api.inherited.iter().flat_map(|group| &group.names);
+        let is_longer = |real: &&str| {
+            real.strip_prefix(name).is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        };
+        listed.map(String::as_str).filter(is_longer).sorted().dedup().collect()
+    }
+
     /// For a name that is surely wrong: the prop that takes its value, a near name, or the list.
     fn advice(&self, name: &str, given: &Given) -> String {
         let current = self.candidates().filter(|prop| prop.deprecated.is_none());
@@ -203,6 +213,9 @@ impl Checker<'_> {
             near.or_else(|| inherited.iter().find(|real| fold(real) == without_verb(name)))
         {
             return format!("Did you mean `{real}`?");
+        }
+        if let longer @ ([_] | [_, _] | [_, _, _]) = &self.completions(name)[..] {
+            return format!("Did you mean `{}`?", longer.join("` or `"));
         }
         let more = if declared.len() > PROPS_SHOWN { ", …" } else { "" };
         match declared.iter().take(PROPS_SHOWN).join(", ") {

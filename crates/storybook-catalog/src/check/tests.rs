@@ -72,6 +72,30 @@ fn unknown_props_get_the_nearest_real_one() {
 }
 
 #[test]
+fn a_word_that_starts_a_few_summarised_props_gets_those() {
+    let mut x = component("gap?: string");
+    let names = ["justifySelf", "justifyContent", "alignItems"].map(str::to_owned).into();
+    x.api.inherited.push(Inherited { names, ..Inherited::default() });
+    says(
+        &x,
+        json!({"justify": "?"}),
+        "`X` has no prop `justify`. Did you mean `justifyContent` or `justifySelf`?",
+    );
+    says(&x, json!({"items": "?"}), "`X` has no prop `items`. Remove it, or use one of: gap.");
+}
+
+#[test]
+fn a_story_vouches_only_for_what_it_gives_the_component() {
+    let mut x = component("gap?: string");
+    x.api.exhaustive = false;
+    let snippet = "const options = [];\n<X<Row> gap=\"a hint b\" onPick={() => rule > 1} dense><Y tone /></X>";
+    x.stories.push(Story { snippet: snippet.into(), ..Story::default() });
+    let given = json!({"dense": true, "hint": 1, "options": 1, "rule": 1, "tone": 1});
+    let doubted = outcome(&x, given).gaps.into_iter().map(|gap| gap.prop).collect_vec();
+    assert_eq!(doubted, ["hint", "options", "rule", "tone"]);
+}
+
+#[test]
 fn what_may_be_right_raises_nothing() {
     for values in [
         json!({"disabled": true, "type": "submit", "onClickCapture": "?", "key": 1, "ref": "?"}),

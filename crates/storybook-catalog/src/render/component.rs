@@ -274,13 +274,26 @@ fn write_story(out: &mut Blocks, story: &Story, code: &str, import: &str, level:
     if !story.snippet.is_empty() {
         // A single-file component brings its own imports.
         let import = if story.snippet.starts_with("<script") { "" } else { import };
-        let imports =
-            [import, &story.imports].into_iter().filter(|text| !text.is_empty()).join("\n");
+        let imports = merged_imports(import.lines().chain(story.imports.lines()));
         out.push(fenced("", &format!("{imports}\n\n{code}")));
     }
     if !story.error.is_empty() {
         out.note(if story.snippet.is_empty() { "No code" } else { "Problem" }, &story.error);
     }
+}
+
+/// The lines, with the named imports of one module in one statement.
+fn merged_imports<'t>(lines: impl Iterator<Item = &'t str>) -> String {
+    let named = |line: &'t str| line.strip_prefix("import { ")?.split_once(" } from ");
+    let lines = lines.map(|line| (line, named(line))).collect_vec();
+    let mut names =
+        lines.iter().filter_map(|(_, it)| it.map(|(names, from)| (from, names))).into_group_map();
+    let mut merged = lines.iter().filter_map(|(line, named)| {
+        let Some((_, from)) = named else { return Some((*line).to_owned()) };
+        let names = names.remove(from)?.iter().flat_map(|it| it.split(", ")).unique().join(", ");
+        Some(format!("import {{ {names} }} from {from}"))
+    });
+    merged.join("\n")
 }
 
 fn story_line(story: &Story) -> String {

@@ -179,7 +179,9 @@ fn types<'a>(out: &mut Blocks, api: &Api, props: impl Iterator<Item = &'a Prop>)
     if !moved.is_empty() {
         let definitions = moved.iter().map(|it| format!("\ntype {} = {}", it.name, it.definition));
         let label = out.append("types", definitions.collect());
-        lines.push(format!("// The other types: {label} in All values"));
+        lines.push(format!(
+            "// Types not defined here: see \"{label}\" under \"All values\", on the last page"
+        ));
     }
     lines
 }

@@ -68,6 +68,20 @@ fn several_story_files_of_one_component_are_one_answer() {
 }
 
 #[test]
+fn a_part_that_two_entries_share_is_one_answer() {
+    let owner = |name: &str, file: &str| {
+        json!({"name": name, "subcomponents": {
+            "Heading1": {"name": "Heading1", "storybookMcp": {"sourcePath": "./Headings.tsx"}},
+            "Item": {"name": "Item", "storybookMcp": {"sourcePath": file}},
+        }})
+    };
+    let catalog =
+        catalog_of(json!({"a": owner("Headings", "./a.tsx"), "b": owner("Type", "./b.tsx")}));
+    assert_eq!(found(&catalog, "Heading1"), ["a"]);
+    assert_eq!(found(&catalog, "Item"), ["a", "b"]);
+}
+
+#[test]
 fn names_alone_carry_a_search() {
     let catalog = named(
         "XButton XIconButton XDialog XSnackbar XDatePicker XColorPicker XCheckbox XSwitch XDataTable XAvatar XSpinner XTextField",

@@ -18,6 +18,21 @@ fn text_cannot_forge_or_swallow_structure() {
 }
 
 #[test]
+fn an_example_imports_from_a_module_once() {
+    let story = storybook_catalog::Story {
+        imports: "import { useState } from \"react\";\nimport { Input } from \"ui\";".into(),
+        snippet: "<Form />".into(),
+        ..Default::default()
+    };
+    let import = "import { Form } from \"ui\";".into();
+    let text =
+        render::story(&storybook_catalog::Component { import, ..Default::default() }, &story);
+    let imports =
+        "import { Form, Input } from \"ui\";\nimport { useState } from \"react\";\n\n<Form />";
+    assert!(text.contains(imports), "{text}");
+}
+
+#[test]
 fn a_long_union_is_written_once_on_a_page_of_its_own() {
     let icons = (0..200).map(|at| format!("'icon{at}'")).collect::<Vec<_>>().join(" | ");
     let icon = json!({"type": {"name": format!("{icons} | ReactNode")}});
@@ -112,7 +127,7 @@ fn the_types_behind_a_theme_wait_on_the_last_page() {
     let api = json!({"props": [{"name": "theme", "type": "Theme"}], "types": types});
     let [first, second] = pages(&catalog_of(json!({"a": with_api(api)})));
     assert!(
-        first.ends_with("type Theme = { a: Colors; b: Gap }\ntype Gap = 4 | 8\n// The other types: types #1 in All values\n```"),
+        first.ends_with("type Theme = { a: Colors; b: Gap }\ntype Gap = 4 | 8\n// Types not defined here: see \"types #1\" under \"All values\", on the last page\n```"),
         "{first}"
     );
     assert!(second.contains(&format!("types #1:\ntype Colors = {colors}")), "{second}");

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const MAX_ALTERNATIVES: usize = 8;
+/// Built-in classes, whose instances are never a component's props.
+const VALUES: [&str; 8] = ["Blob", "Date", "File", "Map", "Promise", "RegExp", "Set", "URL"];
 
 pub(super) fn read<'a>(
     evaluator: &Evaluator<'a>,
@@ -37,6 +39,11 @@ pub(super) fn read<'a>(
         evaluator.either(&calls.iter().map(|call| first_param(evaluator, *call)).collect_vec());
     let whole =
         if calls.is_empty() { Type::NEVER } else { evaluator.as_props(evaluator.force(props)) };
+    if whole.members().iter().any(|it| matches!(it, Type::Opaque(name, _) if VALUES.contains(name)))
+    {
+        let reason = "it is a plain function, which takes a value and not props";
+        return Api { incomplete: vec![reason.to_owned()], ..Api::default() };
+    }
     let flat = evaluator.flatten(whole);
 
     let destructured = trace.destructured(evaluator);

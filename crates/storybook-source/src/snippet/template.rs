@@ -188,7 +188,11 @@ impl<'a> Excerpt<'_, 'a> {
     fn document(&mut self, template: &str, script: Vec<String>, markup: Markup) -> String {
         let script = self.take_declarations().into_iter().chain(script).join("\n");
         match markup {
-            Markup::Vue if script.is_empty() && self.imports.is_empty() => {
+            Markup::Vue
+                if script.is_empty()
+                    && self.imports.is_empty()
+                    && self.subject.import.is_none() =>
+            {
                 format!("<template>\n{}\n</template>", layout::indent(template))
             }
             Markup::Vue => {

@@ -45,26 +45,53 @@ pub(crate) fn tags<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Tag
     })
 }
 
-/// Every opening tag outside comments, `{{ }}`, scripts and styles.
-pub(crate) fn template_tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
+/// A tag of a template.
+pub(crate) enum Mark<'t> {
+    Start(Tag<'t>),
+    /// The name in an end tag, and its offset.
+    End(&'t str, usize),
+}
+
+/// Every tag outside comments, `{{ }}` and the elements that hold plain text.
+pub(crate) fn template_marks(text: &str) -> impl Iterator<Item = Mark<'_>> {
+    let name_at = |at: usize| {
+        let rest = Some(&text[at..]).filter(|rest| rest.starts_with(char::is_alphabetic))?;
+        rest.split(|it: char| it.is_whitespace() || "/>".contains(it)).next()
+    };
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
             let start = at + text[at..].find(['<', '{'])?;
             at = start + 1;
             let rest = &text[start..];
-            let skipped =
-                [("<!--", "-->"), ("{{", "}}"), ("<script", "</script"), ("<style", "</style")];
+            let skipped = [("<!--", "-->"), ("{{", "}}")];
             if let Some((_, end)) = skipped.iter().find(|(opening, _)| rest.starts_with(opening)) {
                 at += text[at..].find(end)?;
-            } else if rest.starts_with('<') && text[at..].starts_with(char::is_alphabetic) {
-                let length = text[at..].find(|it: char| it.is_whitespace() || "/>".contains(it))?;
-                let (name, rest) = text[at..].split_at(length);
-                let (attributes, rest) = attributes(rest)?;
+            } else if rest.starts_with("</")
+                && let Some(name) = name_at(at + 1)
+            {
+                at += 1 + name.len();
+                return Some(Mark::End(name, start + 2));
+            } else if rest.starts_with('<')
+                && let Some(name) = name_at(at)
+            {
+                let (attributes, rest) = attributes(&text[at + name.len()..])?;
                 at = text.len() - rest.len();
-                return Some(Tag { name, range: start..at, attributes });
+                let range = start..at;
+                if ["script", "style", "textarea"].contains(&name) && !text[..at].ends_with("/>") {
+                    at += rest.find(&format!("</{name}")).unwrap_or(rest.len());
+                }
+                return Some(Mark::Start(Tag { name, range, attributes }));
             }
         }
+    })
+}
+
+/// The opening tags among the [`template_marks`].
+pub(crate) fn template_tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
+    template_marks(text).filter_map(|mark| match mark {
+        Mark::Start(tag) => Some(tag),
+        Mark::End(..) => None,
     })
 }
 

@@ -8,7 +8,8 @@ use serde_json::Value;
 use storybook_catalog::{
     Catalog, Component,
     check::is_typo,
-    text::{nearest, path_segments, words},
+    other_names,
+    text::{fold, nearest, path_segments, words},
 };
 
 use super::scan::imports_in;
@@ -199,10 +200,8 @@ impl<'a> Library<'a> {
     /// Whether a name starts as a documented one does, as the parts of a component do.
     pub(super) fn has_relative(&self, name: &str) -> bool {
         let shared = |real: &str| words(name).zip(words(real)).take_while(|(a, b)| a == b).count();
-        let alike = self.names().map(shared).filter(|count| *count > 0).collect_vec();
-        // A first word that most names have, as in `DsButton`, is the library's prefix.
-        let is_prefix = alike.len() > 2 && alike.len() * 2 > self.entries.len();
-        alike.iter().any(|count| *count > usize::from(is_prefix))
+        let is_prefix = words(name).next().is_some_and(|word| self.prefixes().contains(&word));
+        self.names().any(|real| shared(real) > usize::from(is_prefix))
     }
 
     /// Whether a file is in a package that is surely not the library's, such as an app's.
@@ -220,15 +219,33 @@ impl<'a> Library<'a> {
         self.entries.iter().map(|entry| &*entry.component.name)
     }
 
+    /// The first words that only mark names as the library's: `Ds` in `DsButton`.
+    fn prefixes(&self) -> Vec<&'a str> {
+        let counts = self.names().unique().filter_map(|name| words(name).next()).counts();
+        let is_prefix = |&(word, count): &(&str, usize)| {
+            count > 2
+                && (word.len() <= 3 || count * 2 > self.entries.len())
+                && !self.by_name.contains_key(word)
+        };
+        counts.into_iter().filter(is_prefix).map(|(word, _)| word).collect()
+    }
+
     /// ` Did you mean `X`?`, by spelling among `real` and then by meaning, or nothing.
     pub(super) fn advice<'n>(&self, name: &str, real: impl Iterator<Item = &'n str>) -> String {
-        let real = real.collect_vec();
-        let by_meaning = || {
-            let mut hits = self.catalogs.iter().flat_map(|catalog| catalog.search(name, 1));
-            hits.find_map(|hit| real.iter().find(|real| **real == hit.entry.label()))
+        let prefixes = self.prefixes();
+        let stem = |name: &str| {
+            let prefix = words(name).next().filter(|word| prefixes.contains(word));
+            fold(prefix.and_then(|prefix| name.strip_prefix(prefix)).unwrap_or(name))
         };
-        let near = nearest(name, &real, |real| **real, 1).pop().or_else(by_meaning);
-        near.map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default()
+        let (wanted, real) = (stem(name), real.map(|real| (real, stem(real))).collect_vec());
+        // A slip may be in the prefix itself.
+        let slip = real.iter().find(|(real, _)| is_typo(name, real));
+        let by_spelling = || nearest(&wanted, &real, |(_, stem)| stem.clone(), 1).pop();
+        let by_meaning = || {
+            other_names(&wanted).map(fold).find_map(|other| real.iter().find(|it| it.1 == other))
+        };
+        let near = slip.or_else(by_spelling).or_else(by_meaning);
+        near.map(|(near, _)| format!(" Did you mean `{near}`?")).unwrap_or_default()
     }
 }
 

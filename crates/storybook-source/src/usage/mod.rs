@@ -20,6 +20,7 @@ mod exports;
 mod files;
 mod library;
 mod limits;
+mod nesting;
 mod report;
 mod scan;
 mod script;

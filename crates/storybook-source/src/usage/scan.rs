@@ -40,6 +40,8 @@ pub(super) struct Element {
     pub usage: Usage,
     /// Where each of the usage's props is.
     pub places: Vec<u32>,
+    /// The events that a template listens to.
+    pub events: Vec<String>,
 }
 
 /// What the first name of a tag refers to.
@@ -264,7 +266,14 @@ fn read(element: &JSXElement<'_>) -> Option<Element> {
         places.push(attribute.span.start);
     }
     let tag = tag.split('.').map(str::to_owned).collect();
-    Some(Element { tag, binding: Binding::Free, at: opening.span.start + 1, usage, places })
+    Some(Element {
+        tag,
+        binding: Binding::Free,
+        at: opening.span.start + 1,
+        usage,
+        places,
+        events: Vec::new(),
+    })
 }
 
 fn attribute_value(value: Option<&JSXAttributeValue<'_>>) -> Given {

@@ -10,10 +10,13 @@ use storybook_catalog::{
 
 use super::{
     Checker, Report, files, limits,
-    scan::{self, Element},
+    scan::{self, Element, Import},
     template,
     tie::{Places, Tie, Ties},
 };
+
+const MATCHED_BY_NAME: &str =
+    "paths that lead to no file from the project's root or src (their tags were checked by name)";
 
 struct ScriptCheck<'s, 'a> {
     checker: &'s Checker<'a>,
@@ -77,6 +80,14 @@ impl ScriptCheck<'_, '_> {
         let missing_modules = self.modules(&tied);
         for (element, tie) in tied {
             let import = element.import_place();
+            if let (Tie::Component(_), Some(Import { specifier, .. })) = (&tie, element.import())
+                && self.file.is_none()
+                && specifier.starts_with('.')
+                && self.checker.project.is_some()
+                && places[specifier].is_none()
+            {
+                self.report.skip(MATCHED_BY_NAME, specifier.clone());
+            }
             match tie {
                 _ if element
                     .import()
@@ -137,6 +148,10 @@ impl ScriptCheck<'_, '_> {
             let subject =
                 if gap.prop.is_empty() { name.clone() } else { format!("<{name} {}>", gap.prop) };
             self.report.skip(gap.reason.label(), subject);
+        }
+        for event in element.events.iter().filter(|event| !template::may_emit(component, event)) {
+            self.report
+                .skip("not a declared event, so possibly invented", format!("<{name} @{event}>"));
         }
         for finding in outcome.findings {
             if self.is_augmented(component, &finding.prop) {

@@ -6,10 +6,14 @@ use itertools::Itertools;
 use regex::Regex;
 use storybook_catalog::{
     Component, Literal, Prop,
-    check::{Given, Usage, is_typo},
+    check::{Given, Usage, is_dom_event, is_typo},
+    text::fold,
 };
 
-use super::scan::{self, Binding, Element, Fault, Imports, Scan};
+use super::{
+    nesting,
+    scan::{self, Binding, Element, Fault, Imports, Scan},
+};
 use crate::syntax::sfc::{self, Tag};
 
 /// Vue, its router and Nuxt provide these.
@@ -48,7 +52,7 @@ pub(super) fn scan(text: &str) -> Result<Scan, Fault> {
         }
         Some(element)
     });
-    Ok(Scan { elements: elements.collect(), ..Scan::default() })
+    Ok(Scan { elements: elements.collect(), error: nesting::first_fault(text), ..Scan::default() })
 }
 
 fn element(text: &str, tag: &Tag, imports: &Imports) -> Option<Element> {
@@ -67,7 +71,22 @@ fn element(text: &str, tag: &Tag, imports: &Imports) -> Option<Element> {
     }
     let path = name.split('.').map(str::to_owned).collect_vec();
     let binding = imports.get(&path[0]).cloned().map_or(Binding::Free, Binding::Imported);
-    Some(Element { tag: path, binding, at: tag.range.start as u32 + 1, usage, places })
+    let events = tag.attributes.iter().filter_map(|(written, _)| event(written)).collect();
+    Some(Element { tag: path, binding, at: tag.range.start as u32 + 1, usage, places, events })
+}
+
+/// The event that an attribute listens to, unless its name is computed or one of Vue's hooks.
+fn event(written: &str) -> Option<String> {
+    let name = written.strip_prefix('@').or(written.strip_prefix("v-on:"))?.split('.').next()?;
+    (name.starts_with(char::is_alphabetic) && !name.starts_with("vue:")).then(|| name.to_owned())
+}
+
+/// Whether the component declares this event, as one or as a handler prop, or the DOM has it.
+pub(super) fn may_emit(component: &Component, event: &str) -> bool {
+    let (api, name) = (&component.api, fold(event));
+    api.events.iter().any(|own| fold(&own.name) == name)
+        || api.props.iter().any(|own| fold(&own.name).strip_prefix("on") == Some(&name))
+        || is_dom_event(event)
 }
 
 /// The prop that an attribute sets, if it sets one.

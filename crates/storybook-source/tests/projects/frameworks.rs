@@ -46,7 +46,7 @@ export type Size = 's' | 'l'"#,
     assert_eq!(api.type_params, "<T extends Record<string, any>>");
     assert_eq!(
         component.stories[0].snippet,
-        "<template>\n  <C size=\"l\" :count=\"2\">Hi</C>\n</template>"
+        "<script setup lang=\"ts\">\nimport C from \"./src/C.vue\";\n</script>\n\n<template>\n  <C size=\"l\" :count=\"2\">Hi</C>\n</template>"
     );
 }
 

@@ -331,3 +331,9 @@ fn what_is_past_a_limit_is_named() {
         (32, "C.Part32, C.Part33")
     );
 }
+
+#[test]
+fn a_function_of_a_built_in_value_is_no_component_with_unknown_props() {
+    let api = &component("export const C = (value: string | Date | RegExp) => true;").api;
+    assert_eq!(api.incomplete, ["it is a plain function, which takes a value and not props"]);
+}

@@ -26,6 +26,7 @@ use crate::{
 
 const FOREIGN: Tie = Tie::Skipped("not among the library's components");
 const UNDOCUMENTED: Tie = Tie::Skipped("not in the catalog, so it may not exist");
+const UNFOLLOWED: Tie = Tie::Skipped("imported by a relative path that cannot be followed");
 const AMBIGUOUS: Tie = Tie::Skipped("several components have the name");
 
 #[derive(Clone)]
@@ -175,10 +176,15 @@ impl<'c, 'a> Ties<'c, 'a> {
         let documented = self.documented(key);
         let is_library = documented.is_some() || library.has_package(&key.specifier);
         let (Place::File(file), Some(workspace)) = (&key.place, self.checker.workspace()) else {
-            return self
-                .wrong_path(key)
-                .or(documented)
-                .unwrap_or_else(|| if is_library { self.unlisted(key) } else { FOREIGN });
+            return self.wrong_path(key).or(documented).unwrap_or_else(|| match key.place {
+                _ if is_library => self.unlisted(key),
+                // Code in no file has no folder for the path to start at. In a project, a name
+                // of the library's is most likely that component.
+                Place::Unresolved if key.specifier.starts_with('.') => {
+                    project.and_then(|_| choose(library.named(&key.name))).unwrap_or(UNFOLLOWED)
+                }
+                _ => FOREIGN,
+            });
         };
         let is_own = project.is_some() && !is_installed(workspace.path(*file));
         if !is_own && !is_library {
