@@ -6,16 +6,14 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
-use storybook_catalog::IndexEntry;
+use storybook_catalog::{Catalog, IndexEntry};
 use tokio::sync::OnceCell;
 use url::Url;
 
 use crate::look::Album;
 use crate::preview::{Lease, Pool, Wanted, find_axe};
-use crate::storybook::{INDEX_LAG, Served, with_unindexed};
-use crate::{Error, Result, StoryResult, Storybook, TestRun, Verdict};
-
-const INDEX_POLL: Duration = Duration::from_millis(200);
+use crate::storybook::{Lister, Listing};
+use crate::{Result, StoryResult, Storybook, TestRun, Verdict};
 
 /// How the browser is run.
 #[derive(Debug, Clone)]
@@ -45,6 +43,7 @@ impl Default for Settings {
 pub struct StoryBrowser {
     pool: Arc<Pool>,
     storybook: Arc<Storybook>,
+    lister: Lister,
     axe: OnceCell<Result<String, String>>,
     latest: Mutex<HashMap<String, Arc<StoryResult>>>,
     pub(crate) album: Mutex<Album>,
@@ -56,6 +55,7 @@ impl StoryBrowser {
         Self {
             pool: Pool::new(Arc::clone(&storybook), settings),
             storybook,
+            lister: Lister::default(),
             axe: OnceCell::new(),
             latest: Mutex::default(),
             album: Mutex::default(),
@@ -69,29 +69,12 @@ impl StoryBrowser {
 
     /// Gets the Storybook and the browser ready, and reads which stories there are now.
     ///
-    /// `from_source` is the index as read from the project's files, or empty. It stands in for the dev server's own
-    /// where that is behind a save, or is broken by one bad file.
-    pub async fn visit(&self, from_source: &[IndexEntry]) -> Result<Visit<'_>> {
-        let read_index = |url| async move {
-            match Served::fetch(&self.storybook, url).await? {
-                Served { problem: Some(problem), .. } if from_source.is_empty() => {
-                    Err(Error::Index(problem))
-                }
-                index => Ok(index),
-            }
-        };
-        let served = || self.storybook.with_url(read_index);
-        let saved = async { Ok(self.last_save().await) };
-        let (mut index, saved_at, _) = tokio::try_join!(served(), saved, self.pool.chromium())?;
-        while self.storybook.project().is_some() && index.may_be_behind(from_source, saved_at) {
-            tokio::time::sleep(INDEX_POLL).await;
-            index = served().await?;
-        }
-        let Served { url, mut stories, problem: index_problem } = index;
-        if index_problem.is_some() || SystemTime::now() < saved_at + INDEX_LAG {
-            stories = with_unindexed(stories, from_source);
-        }
-        Ok(Visit { browser: self, url, saved_at, stories, index_problem })
+    /// `source` is the project as read from its files. Its index stands in for the dev server's own where that is
+    /// behind a save, or is broken by one bad file.
+    pub async fn visit(&self, source: Option<&Arc<Catalog>>) -> Result<Visit<'_>> {
+        let listing = self.lister.list(&self.storybook, source, self.last_save());
+        let (listing, _) = tokio::try_join!(listing, self.pool.chromium())?;
+        Ok(Visit { browser: self, listing })
     }
 
     /// The most recent result of each story that has run, by story id.
@@ -124,26 +107,28 @@ impl StoryBrowser {
 /// The Storybook as it is at the start of one request. Whatever was saved before that is what gets shown.
 pub struct Visit<'a> {
     pub(crate) browser: &'a StoryBrowser,
-    url: Url,
-    saved_at: SystemTime,
-    stories: Vec<IndexEntry>,
-    index_problem: Option<String>,
+    listing: Listing,
 }
 
 impl Visit<'_> {
     /// The Storybook's address.
     pub fn url(&self) -> &Url {
-        &self.url
+        &self.listing.url
     }
 
     /// Its stories, without docs pages.
     pub fn stories(&self) -> &[IndexEntry] {
-        &self.stories
+        &self.listing.stories.index
+    }
+
+    /// The same as a catalog, to look them up in.
+    pub fn catalog(&self) -> &Catalog {
+        &self.listing.stories
     }
 
     /// Why Storybook could not index some file, whose stories are then missing from [`Self::stories`].
     pub fn index_problem(&self) -> Option<&str> {
-        self.index_problem.as_deref()
+        self.listing.problem.as_deref()
     }
 
     pub(crate) fn pool(&self) -> &Arc<Pool> {
@@ -151,6 +136,6 @@ impl Visit<'_> {
     }
 
     pub(crate) async fn lease(&self, wanted: Wanted<'_>) -> Result<Lease> {
-        self.pool().lease(self.saved_at, wanted).await
+        self.pool().lease(self.listing.saved_at, wanted).await
     }
 }

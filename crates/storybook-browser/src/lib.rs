@@ -7,7 +7,7 @@
 //! # async fn example() -> storybook_browser::Result<()> {
 //! let storybook = Arc::new(Storybook::new(Location::Built("storybook-static".into())));
 //! let browser = StoryBrowser::new(storybook, Settings::default());
-//! let visit = browser.visit(&[]).await?;
+//! let visit = browser.visit(None).await?;
 //! let run = visit.test(visit.stories(), &TestOptions::default(), |_| {}).await?;
 //! assert!(run.passed());
 //! # Ok(())

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use storybook_browser::{
     Location, Project, Settings, StoryBrowser, StoryResult, Storybook, TestOptions, TestRun, Visit,
 };
-use storybook_catalog::{Catalog, Contents, IndexEntry};
+use storybook_catalog::IndexEntry;
 use storybook_mcp::{StorybookContext, ToolError};
 
 use super::{TestReport, TestSelection};
@@ -27,10 +27,9 @@ pub struct Stage {
     subscribers: Mutex<Vec<Subscriber>>,
 }
 
-/// A visit, with its stories as a catalog to resolve selectors in.
+/// A visit, in which to resolve selectors.
 pub(crate) struct Showing<'a> {
     pub(crate) visit: Visit<'a>,
-    pub(crate) catalog: Catalog,
 }
 
 impl Stage {
@@ -82,10 +81,7 @@ impl Stage {
             Some(project) => project.catalog().await.ok(),
             None => None,
         };
-        let visit = browser.visit(from_source.as_ref().map_or(&[], |it| &it.index)).await?;
-        let catalog =
-            Catalog::new(Contents { index: visit.stories().to_vec(), ..Contents::default() });
-        Ok(Showing { visit, catalog })
+        Ok(Showing { visit: browser.visit(from_source.as_ref()).await? })
     }
 
     pub(super) async fn changed_story_ids(
@@ -123,7 +119,7 @@ impl Stage {
 impl Showing<'_> {
     /// The story that `selector` names, or why there is none.
     pub(crate) fn resolve(&self, selector: &Selector) -> Result<&IndexEntry, String> {
-        selector.resolve(&self.catalog).map_err(|miss| match self.visit.index_problem() {
+        selector.resolve(self.visit.catalog()).map_err(|miss| match self.visit.index_problem() {
             Some(problem) => format!("{miss}\nA story file does not parse:\n{problem}"),
             None => miss,
         })

@@ -13,7 +13,7 @@ use super::Storybook;
 use crate::{Error, Result};
 
 /// For this long after a save, a dev server's index may still describe the old files.
-pub(crate) const INDEX_LAG: Duration = Duration::from_secs(5);
+pub(super) const INDEX_LAG: Duration = Duration::from_secs(5);
 /// It usually has caught up by then.
 const USUAL_INDEX_LAG: Duration = Duration::from_millis(1500);
 
@@ -26,15 +26,15 @@ struct Index {
 }
 
 /// The stories that a Storybook lists.
-pub(crate) struct Served {
-    pub(crate) url: Url,
-    pub(crate) stories: Vec<IndexEntry>,
+pub(super) struct Served {
+    pub(super) url: Url,
+    pub(super) stories: Vec<IndexEntry>,
     /// Why it lists none, which one bad file is enough for.
-    pub(crate) problem: Option<String>,
+    pub(super) problem: Option<String>,
 }
 
 impl Served {
-    pub(crate) async fn fetch(storybook: &Storybook, url: Url) -> Result<Self> {
+    pub(super) async fn fetch(storybook: &Storybook, url: Url) -> Result<Self> {
         let unreachable = |cause: String| Error::StorybookUnreachable {
             url: format!("{}{}", url.origin().ascii_serialization(), url.path()),
             cause,
@@ -62,16 +62,22 @@ impl Served {
     }
 
     /// Whether to ask again, because the files as read from source cannot stand in for what may be a stale answer.
-    pub(crate) fn may_be_behind(&self, from_source: &[IndexEntry], saved_at: SystemTime) -> bool {
-        let (age, read_files) = (saved_at.elapsed().unwrap_or_default(), files_of(from_source));
+    pub(super) fn may_be_behind(&self, from_source: &[IndexEntry], saved_at: SystemTime) -> bool {
+        let age = saved_at.elapsed().unwrap_or_default();
         match &self.problem {
             // It blames a file that can be read now.
             Some(problem) => {
-                age < INDEX_LAG && read_files.iter().any(|file| problem.contains(file))
+                age < INDEX_LAG
+                    && from_source.iter().any(|entry| problem.contains(&entry.import_path))
             }
             // Only the dev server knows about some files, such as Svelte's.
-            None => age < USUAL_INDEX_LAG && !files_of(&self.stories).is_subset(&read_files),
+            None => age < USUAL_INDEX_LAG && self.has_other_files(from_source),
         }
+    }
+
+    /// Whether some story is served from a file that was not read from source.
+    pub(super) fn has_other_files(&self, from_source: &[IndexEntry]) -> bool {
+        !files_of(&self.stories).is_subset(&files_of(from_source))
     }
 }
 
@@ -92,7 +98,7 @@ fn files_of(entries: &[IndexEntry]) -> HashSet<&str> {
 }
 
 /// `served`, brought up to date with the entries read from source: a dev server indexes a saved file a moment late.
-pub(crate) fn with_unindexed(
+pub(super) fn with_unindexed(
     served: Vec<IndexEntry>,
     from_source: &[IndexEntry],
 ) -> Vec<IndexEntry> {

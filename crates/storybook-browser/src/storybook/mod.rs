@@ -2,6 +2,7 @@
 
 mod dev_server;
 mod index;
+mod listing;
 mod loopback;
 mod running;
 mod static_files;
@@ -14,7 +15,7 @@ use tokio::sync::Mutex;
 use url::Url;
 
 use self::dev_server::DevServer;
-pub(crate) use self::index::{INDEX_LAG, Served, with_unindexed};
+pub(crate) use self::listing::{Lister, Listing};
 pub use self::loopback::LoopbackServer;
 pub use self::static_files::built_storybook;
 use crate::{Error, Result};
