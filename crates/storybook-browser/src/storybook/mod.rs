@@ -22,6 +22,8 @@ use crate::{Error, Result};
 
 /// A dev server holds requests back while it compiles.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(120);
+/// A server that is killed may drop its connections a moment before it stops listening.
+const DYING_TIME: Duration = Duration::from_millis(200);
 
 /// A folder of stories and their Storybook configuration.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -121,6 +123,9 @@ impl Storybook {
             Ok(done) => return Ok(done),
             Err(error) => error,
         };
+        if matches!(self.location, Location::Project(_)) {
+            tokio::time::sleep(DYING_TIME).await;
+        }
         let second = self.url().await?;
         if second == first { Err(error) } else { work(second).await }
     }
