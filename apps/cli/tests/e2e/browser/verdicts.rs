@@ -51,7 +51,7 @@ fn every_story_ends_as_its_name_says() {
             "Failed in timeout, step \"Wait\":",
             "The story tried to leave the page for /elsewhere",
             "## Accessibility Violations\n\n### button-name (critical)",
-            "- a11y--fails-at-error\n  Element: <button></button>",
+            "-made-by-play\n  Element: <button></button>",
             "Expected contrast ratio of 4.5:1",
             "- button-name: 1 story, such as a11y--passes-at-todo",
             "and name \"Send\"\nRoles and names:\nbutton: \"Save\"\nheading: \"Form\"\n```",
