@@ -162,12 +162,12 @@ impl Pool {
     /// Keeps one tab blank beside the one used last. Most saves spare it, and it has no other file's state.
     async fn load_spare(&self) -> Result<()> {
         let Ok(mut turn) = self.permits.try_acquire_many(self.size() as u32) else { return Ok(()) };
+        if self.size() == 1 || self.idle.lock().iter().any(Tab::is_blank) {
+            return Ok(());
+        }
         let Some((target, _)) = self.last_shown().await else { return Ok(()) };
         let least_recent = {
             let mut idle = self.idle.lock();
-            if self.size() == 1 || idle.iter().any(Tab::is_blank) {
-                return Ok(());
-            }
             (idle.len() > 1).then(|| idle.remove(0))
         };
         drop(turn.split(self.size() - 1));
