@@ -11,7 +11,7 @@ use clap::Args;
 use serde_json::{Value, json};
 use xshell::{Shell, cmd};
 
-use super::process::{Server, median};
+use super::process::{Server, median, milliseconds};
 
 const REPORT: &str = "reports/index.story-report.json";
 const PER_FEATURE: usize = 20;
@@ -77,7 +77,7 @@ pub(super) fn run(sh: &Shell, binary: &Path, Arguments { scenarios }: Arguments)
         let time = median(51, || {
             let start = Instant::now();
             server.text(tool, &arguments)?;
-            Ok(start.elapsed().as_secs_f64() * 1e3)
+            Ok(milliseconds(start))
         })?;
         println!("| `{tool}`{case} | {time:.2} | {:.0}x |", peer / time);
     }
